@@ -1,0 +1,85 @@
+/* Levels: the grid on which the director places things. Part of <director/director.h>.
+ *
+ * Calls that have no match to hold their error write it to `message`, cut to `capacity` bytes.
+ * `message` may be NULL. */
+#ifndef DIRECTOR_LEVEL_H
+#define DIRECTOR_LEVEL_H
+
+#include <director/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Cell (i, j) covers [i, i+1) x [j, j+1) times cell_size from the origin. Floor k holds the heights
+ * from origin_z + k * floor_height up to the next floor. */
+typedef struct director_grid {
+    size_t size;
+    uint32_t width, height;              /* cells, 1 to 8192 */
+    uint32_t floors;                     /* 1 to 64; default 1 */
+    const uint8_t *cells;                /* DIRECTOR_CELL_ flags by floor, then row; NULL is open */
+    double cell_size;                    /* world units, above 0; default 1 */
+    double origin_x, origin_y, origin_z; /* world units; default 0 */
+    double floor_height;                 /* world units; default 0, three cells */
+    director_allocator allocator;        /* must outlive the level; default malloc */
+} director_grid;
+
+DIRECTOR_API void director_grid_init(director_grid *grid, size_t size);
+DIRECTOR_API void director_marker_init(director_marker *marker, size_t size);
+DIRECTOR_API void director_zone_init(director_zone *zone, size_t size);
+DIRECTOR_API void director_link_init(director_link *link, size_t size);
+
+/* ---- Building. Everything given is copied. ---- */
+
+typedef struct director_level_builder director_level_builder;
+
+DIRECTOR_API director_status director_level_begin(const director_grid *grid,
+                                                  director_level_builder **builder, char *message,
+                                                  size_t capacity);
+/* The first failure sticks, and director_level_finish gives it again with its message. */
+DIRECTOR_API director_status director_level_add_marker(director_level_builder *builder,
+                                                       const director_marker *marker);
+DIRECTOR_API director_status director_level_add_zone(director_level_builder *builder,
+                                                     const director_zone *zone);
+DIRECTOR_API director_status director_level_add_link(director_level_builder *builder,
+                                                     const director_link *link);
+/* Computes flow. Frees the builder whether or not it succeeds. */
+DIRECTOR_API director_status director_level_finish(director_level_builder *builder,
+                                                   director_level **level, char *message,
+                                                   size_t capacity);
+DIRECTOR_API void director_level_discard(director_level_builder *builder);
+
+/* Reads the text format of docs/levels.md. `name` is for messages. `placing` gives the cell size,
+ * origin, floor height and allocator, and may be NULL. */
+DIRECTOR_API director_status director_level_from_text(const char *name, const char *text,
+                                                      size_t length, const director_grid *placing,
+                                                      director_level **level, char *message,
+                                                      size_t capacity);
+
+/* A new level has one reference. Both calls are safe from any thread and accept NULL. */
+DIRECTOR_API director_level *director_level_retain(director_level *level);
+DIRECTOR_API void director_level_release(director_level *level);
+
+/* ---- Reading. Pointers last as long as the level; an index past the end gives NULL. ---- */
+
+DIRECTOR_API const director_grid *director_level_grid(const director_level *level);
+DIRECTOR_API const director_marker *director_level_marker(const director_level *level,
+                                                          size_t index);
+DIRECTOR_API const director_zone *director_level_zone(const director_level *level, size_t index);
+DIRECTOR_API const director_link *director_level_link(const director_level *level, size_t index);
+/* Equal for levels with equal contents. */
+DIRECTOR_API uint64_t director_level_hash(const director_level *level);
+/* World units on foot from the start, doors open; negative with no start or no way. */
+DIRECTOR_API double director_level_flow(const director_level *level, int32_t x, int32_t y,
+                                        int32_t floor);
+/* World units on foot between two cells, each given as x, y, floor, with doors as the level has
+ * them. DIRECTOR_NOT_FOUND when there is no way. */
+DIRECTOR_API director_status director_level_distance(const director_level *level,
+                                                     const int32_t from[3], const int32_t to[3],
+                                                     double *distance);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

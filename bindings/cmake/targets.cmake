@@ -1,0 +1,47 @@
+# What every target of ours has in common. Nothing here reaches a consumer's targets.
+
+function(director_add_part folder)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endfunction()
+
+# Sets `variable` to every C file below the current folder.
+function(director_sources variable)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.c)
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+function(director_configure target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}
+    ${PROJECT_SOURCE_DIR}/core/include ${PROJECT_SOURCE_DIR}/bindings/c/include)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3 /fp:precise /utf-8)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  else()
+    # Fused multiply-adds would make a match depend on the compiler and its optimisation level.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
+      -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wvla -Wno-missing-field-initializers
+      $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
+      $<$<BOOL:${DIRECTOR_WERROR}>:-Werror>)
+    target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE)
+  endif()
+endfunction()
+
+# Compiles files into `target` as `const director_file SYMBOL[]`, in byte order of their paths below
+# `root` and ended by an entry with a null path. The remaining arguments are patterns below `root`.
+function(director_embed target symbol root)
+  list(TRANSFORM ARGN PREPEND ${root}/)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  list(SORT files)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
+  set(script ${PROJECT_SOURCE_DIR}/bindings/cmake/embed.cmake)
+  string(REPLACE ";" "|" joined "${files}")
+  add_custom_command(OUTPUT ${output} DEPENDS ${files} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DSYMBOL=${symbol} -DROOT=${root} -DFILES=${joined}
+            -DOUTPUT=${output} -P ${script})
+  target_sources(${target} PRIVATE ${output})
+endfunction()

@@ -1,0 +1,5 @@
+director_sources(sources)
+add_library(director_lua OBJECT ${sources})
+director_configure(director_lua)
+director_embed(director_lua dr_library_files ${PROJECT_SOURCE_DIR}/lua *.lua)
+target_link_libraries(director_lua PRIVATE PkgConfig::DIRECTOR_LUA)

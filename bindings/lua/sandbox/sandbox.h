@@ -1,0 +1,90 @@
+/* A Lua state in which scripts can neither hang, crash nor differ from run to run.
+ * It knows nothing of the director's API, which is added on top. */
+#ifndef DR_SANDBOX_H
+#define DR_SANDBOX_H
+
+#include "core/buffer.h"
+#include "core/random.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+typedef struct dr_sandbox dr_sandbox;
+
+/* What the sandbox asks of its owner. A hook may raise a Lua error. */
+typedef struct dr_sandbox_hooks {
+    void *user;
+    /* One line of print, without its newline. */
+    void (*print)(void *user, lua_State *lua, const char *text, size_t length);
+    /* The stream that math.random draws from now. */
+    dr_random *(*random)(void *user, lua_State *lua);
+    /* For require: the source of a module, or false. Sets the path that messages name. */
+    bool (*find_module)(void *user, const char *name, const char **path, const char **text,
+                        size_t *length);
+    /* Whether a path is the built-in library's, whose errors are blamed on the calling script. */
+    bool (*is_library)(void *user, const char *path);
+} dr_sandbox_hooks;
+
+typedef enum dr_fault_cause {
+    DR_FAULT_ERROR,  /* the script's own mistake */
+    DR_FAULT_BUDGET, /* out of work; happens at the same point on every run */
+    DR_FAULT_MEMORY  /* the heap is full, or the allocator refused; the point may differ */
+} dr_fault_cause;
+
+typedef struct dr_fault {
+    dr_fault_cause cause;
+    char file[256]; /* the innermost script outside the library; "" if unknown */
+    int line;
+    char message[768]; /* without file and line */
+    char traceback[1024];
+} dr_fault;
+
+/* DIRECTOR_OK, DIRECTOR_OUT_OF_MEMORY or DIRECTOR_WRONG_LUA. The heap may grow to `heap_limit`. */
+director_status dr_sandbox_open(dr_memory *memory, size_t heap_limit, const dr_sandbox_hooks *hooks,
+                                dr_sandbox **sandbox);
+void dr_sandbox_close(dr_sandbox *sandbox);
+lua_State *dr_sandbox_lua(dr_sandbox *sandbox);
+/* The hooks' `user`, from inside any C function. Costs a load or two. */
+void *dr_sandbox_user(lua_State *lua);
+size_t dr_sandbox_heap(const dr_sandbox *sandbox);
+
+/* ---- Entering Lua. On failure dr_sandbox_fault says why and nothing is left on the stack. ---- */
+
+/* Calls the function below `arguments` values on the stack with a budget of work, of which it
+ * reports the part `used`. This is the path of every rule call, so it is kept short. Outside of Lua
+ * only, where the stack has room for 16 values that need no allocation to push. */
+bool dr_sandbox_call(dr_sandbox *sandbox, int arguments, int results, int64_t budget,
+                     int64_t *used);
+/* Runs C code that may raise Lua errors or call scripts, which share the budget. `user` is its
+ * first argument, as light userdata. Outside of Lua only. */
+bool dr_sandbox_protect(dr_sandbox *sandbox, lua_CFunction function, void *user, int64_t budget);
+const dr_fault *dr_sandbox_fault(const dr_sandbox *sandbox);
+/* A full collection. It cannot fail. */
+void dr_sandbox_collect(dr_sandbox *sandbox);
+
+/* ---- For C functions inside Lua. These raise errors. ---- */
+
+/* Counts work done in C, in instructions, against the running budget. */
+void dr_sandbox_charge(lua_State *lua, int64_t work);
+/* Ends the running call with an error that no pcall of the script's can stop. */
+int dr_sandbox_abort(lua_State *lua, const char *message);
+/* Pushes the compiled script. It accepts a BOM and a #! line, and names the cause when the text is
+ * UTF-16 or bytecode or has smart quotes or non-breaking spaces in its code. Its first upvalue is
+ * the globals. Gives false with the message on the stack instead of raising a syntax error. */
+bool dr_sandbox_compile(lua_State *lua, const char *path, const char *text, size_t length);
+/* Pushes the table that scripts see as their globals. Reading an undefined global gives nil while
+ * loading, and once sealed is an error that offers the nearest spelling. */
+void dr_sandbox_push_globals(lua_State *lua);
+/* Pops a value into a global, sealed or not. */
+void dr_sandbox_set_global(lua_State *lua, const char *name);
+/* Replaces the table on top with a view of it that scripts can read, call and walk with pairs but
+ * never change. `name` is for messages, which offer the nearest spelling of a missing field. */
+void dr_sandbox_make_read_only(lua_State *lua, const char *name);
+/* Ends loading: from now on assigning a global is an error. */
+void dr_sandbox_seal(lua_State *lua);
+/* Pushes a list of a table's keys in the order that pairs gives them, and returns its length. */
+int dr_sandbox_push_keys(lua_State *lua, int table);
+/* The innermost running line outside the library; "" and 0 if there is none. It raises nothing. */
+void dr_sandbox_where(lua_State *lua, char *file, size_t capacity, int *line);
+
+#endif

@@ -1,0 +1,34 @@
+/* Seeded random streams, and the hash that names them. */
+#ifndef DR_RANDOM_H
+#define DR_RANDOM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* SplitMix64: one word of state, so a stream is cheap to keep and to save. */
+typedef struct dr_random {
+    uint64_t state;
+} dr_random;
+
+/* A value drawn evenly between two bounds, which may be equal. */
+typedef struct dr_range {
+    double low, high;
+} dr_range;
+
+/* Scrambles a word; different words give different results. */
+uint64_t dr_mix(uint64_t word);
+/* Continues a hash over more bytes. The same on every platform; not cryptographic. */
+uint64_t dr_hash(uint64_t hash, const void *bytes, size_t length);
+
+/* A stream depends only on the seed and its two names, so adding one disturbs no other. */
+dr_random dr_random_stream(uint64_t seed, const char *purpose, const char *name);
+uint64_t dr_random_bits(dr_random *random);
+/* 0 up to but not including 1. */
+double dr_random_unit(dr_random *random);
+/* 0 up to but not including `bound`, which is above 0. */
+uint64_t dr_random_below(dr_random *random, uint64_t bound);
+/* Equal bounds draw nothing from the stream. */
+double dr_random_between(dr_random *random, dr_range range);
+uint32_t dr_random_whole(dr_random *random, dr_range range);
+
+#endif

@@ -1,0 +1,22 @@
+/* "Did you mean": the nearest valid spelling of a name. */
+#ifndef DR_SPELLING_H
+#define DR_SPELLING_H
+
+#include <stddef.h>
+
+/* Start one as {.wrong = name}, offer it every valid name, then ask for the hint. */
+typedef struct dr_spelling {
+    const char *wrong;
+    char best[128];
+    size_t best_distance;
+    char choices[160];
+    size_t offered, listed;
+    char hint[200];
+} dr_spelling;
+
+void dr_spelling_offer(dr_spelling *spelling, const char *valid);
+/* ` (did you mean "peak"?)`, or ` (expected one of: a, b)` when none is near, or "" when nothing
+ * was offered. */
+const char *dr_spelling_hint(dr_spelling *spelling);
+
+#endif
