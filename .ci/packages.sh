@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# The Debian and Ubuntu packages that the project needs, and how its scripts install them.
+
+# shellcheck disable=SC2034 # read by the scripts that source this file
+{
+    BUILD_PACKAGES=(gcc g++ libc6-dev make cmake pkg-config liblua5.4-dev libuv1-dev libcjson-dev
+        libexpat1-dev zlib1g-dev libzstd-dev libedit-dev)
+    TEST_PACKAGES=(libcmocka-dev libsdl2-dev libtcod-dev python3)
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "This needs root, and there is no sudo. As root, run: $*" >&2
+        return 1
+    fi
+}
+
+is_installed() {
+    dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+# need_packages NAME...: installs those that are missing. Without apt it lists them and carries on.
+need_packages() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu. Make sure that you have your system's versions of:" >&2
+        echo "  $*" >&2
+        return 0
+    fi
+    local name missing=()
+    for name in "$@"; do
+        is_installed "$name" || missing+=("$name")
+    done
+    [ "${#missing[@]}" -gt 0 ] || return 0
+    echo "Installing: ${missing[*]}" >&2
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
+    # One unreachable source must not stop an install that does not use it.
+    as_root "${apt[@]}" update >&2 || true
+    as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+processor_count() {
+    getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2
+}

@@ -1,0 +1,12 @@
+std = "lua54"
+max_line_length = 100
+exclude_files = { "build*/", "**/node_modules/" }
+unused_args = true
+
+-- Rules keep lasting state in director.state; the rest of the API is read-only.
+read_globals = {
+  director = { other_fields = true, fields = { state = { read_only = false, other_fields = true } } },
+}
+
+-- The editor stubs define the API with empty bodies.
+files["lua/types"] = { new_read_globals = {}, globals = { "director" }, unused = false }
