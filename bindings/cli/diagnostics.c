@@ -1,0 +1,77 @@
+#include "bindings/cli/diagnostics.h"
+
+#include "bindings/cli/command.h"
+#include "bindings/cli/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+int cli_fail(const char *format, ...) {
+    va_list list;
+    va_start(list, format);
+    fputs("director: ", stderr);
+    vfprintf(stderr, format, list);
+    fputc('\n', stderr);
+    va_end(list);
+    return CLI_FAILURE;
+}
+
+/* The length of the part of `rules` that names the rule folder. */
+static size_t folder_length(const char *rules) {
+    struct stat facts;
+    size_t length = strlen(rules);
+    if (stat(rules, &facts) == 0 && S_ISDIR(facts.st_mode))
+        return length;
+    while (length > 0 && rules[length - 1] != '/')
+        length--;
+    return length;
+}
+
+void cli_real_path(const char *rules, const char *file, char path[CLI_MAX_PATH]) {
+    struct stat facts;
+    size_t length = rules ? folder_length(rules) : 0;
+    if (length > 0 && file[0]) {
+        dr_format(path, CLI_MAX_PATH, "%.*s%s%s", (int)length, rules,
+                  rules[length - 1] == '/' ? "" : "/", file);
+        if (stat(path, &facts) == 0)
+            return;
+    }
+    dr_format(path, CLI_MAX_PATH, "%s", file);
+}
+
+void cli_report(const char *rules, const director_log_entry *entry) {
+    char path[CLI_MAX_PATH], line[16] = "";
+    cli_real_path(rules, entry->file ? entry->file : "", path);
+    if (path[0] && entry->line > 0)
+        dr_format(line, sizeof line, ":%d", entry->line);
+    bool warning = entry->severity == DIRECTOR_LOG_WARNING;
+    cli_ink ink = entry->severity == DIRECTOR_LOG_ERROR ? CLI_RED : warning ? CLI_YELLOW : CLI_DIM;
+    const char *plain = cli_style(stderr, CLI_PLAIN);
+    fprintf(stderr, "%s%s%s:%s %s%s\n", cli_style(stderr, ink), path[0] ? path : "director", line,
+            plain, warning ? "warning: " : "", entry->message);
+    if (entry->traceback && entry->traceback[0])
+        fprintf(stderr, "%s%s%s\n", cli_style(stderr, CLI_DIM), entry->traceback, plain);
+}
+
+int cli_report_message(const char *rules, const char *message) {
+    director_log_entry entry = {.severity = DIRECTOR_LOG_ERROR, .message = message};
+    char file[CLI_MAX_PATH];
+    for (const char *colon = strchr(message, ':'); colon; colon = strchr(colon + 1, ':')) {
+        size_t digits = strspn(colon + 1, "0123456789");
+        if (digits == 0 || digits > 9 || colon[digits + 1] != ':')
+            continue;
+        dr_format(file, sizeof file, "%.*s", (int)(colon - message), message);
+        entry.file = file;
+        entry.line = (int)strtol(colon + 1, NULL, 10);
+        entry.message = colon + digits + 2 + (colon[digits + 2] == ' ');
+        break;
+    }
+    cli_report(rules, &entry);
+    return CLI_FAILURE;
+}
+
+void cli_log(void *rules, const director_log_entry *entry) {
+    if (entry->severity != DIRECTOR_LOG_INFO)
+        cli_report(rules, entry);
+}
