@@ -1,0 +1,107 @@
+#include "bindings/levels/decimal.h"
+
+#include "core/buffer.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* No double needs more than 768 digits to decide how it rounds. */
+enum { MOST_DIGITS = 780, LARGEST_EXPONENT = 1000000000 };
+
+static bool is_digit(const char *at, const char *end) {
+    return at < end && *at >= '0' && *at <= '9';
+}
+
+/* NULL unless there is at least one. */
+static const char *skip_digits(const char *at, const char *end) {
+    if (!is_digit(at, end))
+        return NULL;
+    while (is_digit(at, end))
+        at++;
+    return at;
+}
+
+static bool read_integer(const char *at, const char *end, bool negative, director_value *number) {
+    uint64_t magnitude = 0;
+    if (end - at > 19)
+        return false;
+    for (; at < end; at++)
+        magnitude = magnitude * 10 + (uint64_t)(*at - '0');
+    if (magnitude > (uint64_t)INT64_MAX + negative)
+        return false;
+    *number = director_integer((int64_t)(negative ? 0 - magnitude : magnitude));
+    return true;
+}
+
+static const char *read_exponent(const char *at, const char *end, int64_t *exponent) {
+    bool negative = at < end && *at == '-';
+    if (at < end && (*at == '-' || *at == '+'))
+        at++;
+    const char *stop = skip_digits(at, end);
+    for (; stop && at < stop && *exponent < LARGEST_EXPONENT; at++)
+        *exponent = *exponent * 10 + (*at - '0');
+    if (negative)
+        *exponent = -*exponent;
+    return stop;
+}
+
+/* strtod is handed "125e-2" for 1.25, so it never meets a decimal point. */
+static double scale_digits(const char *at, const char *end, int64_t exponent) {
+    char text[MOST_DIGITS + 32] = "0";
+    size_t length = 1;
+    bool in_fraction = false;
+    for (; at < end; at++) {
+        if (*at == '.') {
+            in_fraction = true;
+            continue;
+        }
+        exponent -= in_fraction;
+        if (length == MOST_DIGITS)
+            exponent++;
+        else if (length > 1 || *at != '0')
+            text[length++] = *at;
+    }
+    dr_format(text + length, sizeof text - length, "e%lld", (long long)exponent);
+    return strtod(text, NULL);
+}
+
+const char *dr_decimal_read(const char *at, const char *end, director_value *number) {
+    bool negative = at < end && *at == '-';
+    const char *digits = at + negative, *whole_end = skip_digits(digits, end);
+    if (!whole_end || (*digits == '0' && whole_end - digits > 1))
+        return NULL;
+    const char *digits_end =
+        whole_end < end && *whole_end == '.' ? skip_digits(whole_end + 1, end) : whole_end;
+    const char *stop = digits_end;
+    int64_t exponent = 0;
+    if (stop && stop < end && (*stop == 'e' || *stop == 'E'))
+        stop = read_exponent(stop + 1, end, &exponent);
+    if (!stop || (stop == whole_end && read_integer(digits, stop, negative, number)))
+        return stop;
+    double magnitude = scale_digits(digits, digits_end, exponent);
+    *number = director_number(negative ? -magnitude : magnitude);
+    return isfinite(magnitude) ? stop : NULL;
+}
+
+/* The locale's decimal point, which may take several bytes, becomes a full stop. */
+static void write_digits(double number, int precision, char text[DR_DECIMAL_SIZE]) {
+    dr_format(text, DR_DECIMAL_SIZE, "%.*g", precision, number);
+    char *point = text + strspn(text, "-0123456789");
+    if (*point == '\0') {
+        memcpy(point, ".0", sizeof ".0");
+    } else if (*point != 'e') {
+        const char *fraction = point + strcspn(point, "0123456789");
+        memmove(point + 1, fraction, strlen(fraction) + 1);
+        *point = '.';
+    }
+}
+
+void dr_decimal_write(double number, char text[DR_DECIMAL_SIZE]) {
+    for (int precision = 15; precision <= 17; precision++) {
+        director_value read;
+        write_digits(number, precision, text);
+        if (dr_decimal_read(text, text + strlen(text), &read) && read.as.number == number)
+            return;
+    }
+}

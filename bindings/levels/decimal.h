@@ -1,0 +1,15 @@
+/* Numbers as text, whatever the host's locale takes for a decimal point. */
+#ifndef DR_LEVELS_DECIMAL_H
+#define DR_LEVELS_DECIMAL_H
+
+#include <director/types.h>
+
+enum { DR_DECIMAL_SIZE = 40 };
+
+/* Reads the number that the text begins with, in JSON's grammar, and gives where it ends. Gives
+ * NULL if there is none or it is not finite. */
+const char *dr_decimal_read(const char *at, const char *end, director_value *number);
+/* Text that reads back as the same finite number, in the fewest of 15, 16 or 17 digits. */
+void dr_decimal_write(double number, char text[DR_DECIMAL_SIZE]);
+
+#endif

@@ -1,0 +1,135 @@
+#include <director/json.h>
+
+#include "bindings/levels/json/outline.h"
+
+#include <cJSON.h>
+#include <string.h>
+
+#ifdef _WIN32
+#include <windows.h>
+static SRWLOCK parse_lock = SRWLOCK_INIT;
+#define LOCK AcquireSRWLockExclusive
+#define UNLOCK ReleaseSRWLockExclusive
+#else
+#include <pthread.h>
+static pthread_mutex_t parse_lock = PTHREAD_MUTEX_INITIALIZER;
+#define LOCK pthread_mutex_lock
+#define UNLOCK pthread_mutex_unlock
+#endif
+
+struct director_json {
+    dr_memory memory;
+    dr_arena arena;
+    dr_json_numbers numbers; /* lists of numbers point into this */
+    uint32_t numbers_taken;
+    director_value root;
+    bool holds_nul;
+};
+
+/* cJSON writes a global in every parse. */
+static cJSON *parse_alone(const dr_buffer *text) {
+    LOCK(&parse_lock);
+    cJSON *tree = cJSON_ParseWithLength(text->bytes, text->length);
+    UNLOCK(&parse_lock);
+    return tree;
+}
+
+static director_value convert_string(director_json *json, const char *string) {
+    size_t length = strlen(string);
+    char *copy = dr_arena_copy(&json->arena, string, length);
+    for (size_t i = 0; copy && json->holds_nul && i < length; i++)
+        if (copy[i] == DR_JSON_NUL)
+            copy[i] = '\0';
+    return (director_value){DIRECTOR_STRING, (uint32_t)length, .as.string = copy};
+}
+
+static director_value take_numbers(director_json *json, uint32_t count) {
+    const director_value *next = &json->numbers.items[json->numbers_taken];
+    json->numbers_taken += count ? count : 1;
+    return count ? director_list(next, count) : *next;
+}
+
+static director_value convert(director_json *json, const cJSON *node);
+
+static director_value convert_children(director_json *json, const cJSON *node) {
+    bool keyed = cJSON_IsObject(node);
+    uint32_t count = (uint32_t)cJSON_GetArraySize(node);
+    director_value *items = dr_arena_allocate(&json->arena, sizeof *items * count * (1U + keyed));
+    director_value *next = items;
+    for (const cJSON *child = node->child; child && !json->memory.failed; child = child->next) {
+        if (keyed)
+            *next++ = convert_string(json, child->string);
+        *next++ = convert(json, child);
+    }
+    return keyed ? director_table(items, count) : director_list(items, count);
+}
+
+static director_value convert(director_json *json, const cJSON *node) {
+    if (cJSON_IsNumber(node))
+        return take_numbers(json, (uint32_t)node->valueint);
+    if (cJSON_IsString(node))
+        return convert_string(json, node->valuestring);
+    if (cJSON_IsBool(node))
+        return director_boolean(cJSON_IsTrue(node));
+    return cJSON_IsNull(node) ? director_nil() : convert_children(json, node);
+}
+
+static director_status fill(director_json *json, const char *text, size_t length, char *message,
+                            size_t capacity) {
+    dr_json_outline outline = {.text.memory = &json->memory};
+    director_status status = dr_json_make_outline(&outline, text, length, message, capacity);
+    cJSON *tree = status == DIRECTOR_OK ? parse_alone(&outline.text) : NULL;
+    dr_buffer_release(&outline.text);
+    json->numbers = outline.numbers;
+    json->holds_nul = outline.holds_nul;
+    if (status != DIRECTOR_OK)
+        return status;
+    /* The outline is valid JSON, so cJSON can only have run out of memory. */
+    if (!tree)
+        return DIRECTOR_OUT_OF_MEMORY;
+    json->root = convert(json, tree);
+    cJSON_Delete(tree);
+    return json->memory.failed ? DIRECTOR_OUT_OF_MEMORY : DIRECTOR_OK;
+}
+
+director_status director_json_parse(const char *text, size_t length,
+                                    const director_allocator *allocator, director_json **json,
+                                    char *message, size_t capacity) {
+    if (json)
+        *json = NULL;
+    if (!json || (!text && length)) {
+        dr_format(message, capacity, "director_json_parse: a null pointer");
+        return DIRECTOR_INVALID_ARGUMENT;
+    }
+    dr_memory memory = dr_memory_from(allocator);
+    director_json *made = dr_allocate(&memory, sizeof *made);
+    director_status status = DIRECTOR_OUT_OF_MEMORY;
+    if (made) {
+        *made = (director_json){.memory = memory, .arena.memory = &made->memory};
+        status = fill(made, text ? text : "", length, message, capacity);
+    }
+    if (status == DIRECTOR_OUT_OF_MEMORY)
+        dr_format(message, capacity, "%s", director_status_text(status));
+    if (status == DIRECTOR_OK)
+        *json = made;
+    else
+        director_json_destroy(made);
+    return status;
+}
+
+const director_value *director_json_root(const director_json *json) {
+    return json ? &json->root : NULL;
+}
+
+bool director_json_holds_nul(const director_json *json) {
+    return json && json->holds_nul;
+}
+
+void director_json_destroy(director_json *json) {
+    if (!json)
+        return;
+    dr_memory memory = json->memory;
+    DR_RELEASE(&memory, json->numbers);
+    dr_arena_release(&json->arena);
+    dr_free(&memory, json, sizeof *json);
+}
