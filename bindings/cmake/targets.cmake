@@ -1,5 +1,12 @@
 # What every target of ours has in common. Nothing here reaches a consumer's targets.
 
+# Fused multiply-adds, or a host's fast-math flags, would make a match depend on the compiler.
+if(MSVC)
+  set(DIRECTOR_EXACT_ARITHMETIC /fp:precise)
+else()
+  set(DIRECTOR_EXACT_ARITHMETIC -fno-fast-math -ffp-contract=off -fno-math-errno)
+endif()
+
 function(director_add_part folder)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
@@ -15,19 +22,20 @@ endfunction()
 function(director_configure target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
-    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+    CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}
     ${PROJECT_SOURCE_DIR}/core/include ${PROJECT_SOURCE_DIR}/bindings/c/include)
+  target_compile_options(${target} PRIVATE ${DIRECTOR_EXACT_ARITHMETIC})
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W3 /fp:precise /utf-8)
+    target_compile_options(${target} PRIVATE /W3 /utf-8)
     target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   else()
-    # Fused multiply-adds would make a match depend on the compiler and its optimisation level.
-    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
+    target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wvla -Wno-missing-field-initializers
       $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
       $<$<BOOL:${DIRECTOR_WERROR}>:-Werror>)
-    target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE)
+    target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE)
   endif()
 endfunction()
 

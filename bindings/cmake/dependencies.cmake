@@ -1,0 +1,70 @@
+# Finds the libraries that the director uses. The installed package runs this file too, because a
+# consumer of a static library links them itself.
+
+# Sets `variable` to what is known of a dependency, as arguments for director_find_dependency.
+function(director_describe_dependency name variable)
+  set(lua    DEBIAN liblua5.4-dev MODULES lua5.4 lua-5.4 lua54 HEADER lua.h LIBRARIES lua5.4)
+  set(cjson  DEBIAN libcjson-dev  MODULES libcjson HEADER cjson/cJSON.h LIBRARIES cjson)
+  set(expat  DEBIAN libexpat1-dev MODULES expat    HEADER expat.h   LIBRARIES expat libexpat)
+  set(zlib   DEBIAN zlib1g-dev    MODULES zlib     HEADER zlib.h    LIBRARIES z zlib zlibstatic)
+  set(zstd   DEBIAN libzstd-dev   MODULES libzstd  HEADER zstd.h    LIBRARIES zstd zstd_static)
+  set(uv     DEBIAN libuv1-dev    MODULES libuv    HEADER uv.h      LIBRARIES uv uv_a libuv
+             WINDOWS ws2_32 psapi iphlpapi userenv dbghelp ole32 shell32)
+  set(edit   DEBIAN libedit-dev   MODULES libedit  HEADER histedit.h LIBRARIES edit)
+  set(cmocka DEBIAN libcmocka-dev MODULES cmocka   HEADER cmocka.h  LIBRARIES cmocka)
+  set(tcod   DEBIAN libtcod-dev   MODULES libtcod  HEADER libtcod.h LIBRARIES tcod libtcod)
+  set(sdl    DEBIAN libsdl2-dev   MODULES sdl2     HEADER SDL.h     LIBRARIES SDL2)
+  set(${variable} ${${name}} PARENT_SCOPE)
+endfunction()
+
+# Defines the target director_dependency::NAME if the library is there. pkg-config is asked first;
+# without it, set CMAKE_PREFIX_PATH, or DIRECTOR_NAME_INCLUDE_DIR and DIRECTOR_NAME_LIBRARY.
+function(director_find_dependency name)
+  set(target director_dependency::${name})
+  if(TARGET ${target})
+    return()
+  endif()
+  director_describe_dependency(${name} description)
+  cmake_parse_arguments(known "" "DEBIAN;HEADER" "MODULES;LIBRARIES;WINDOWS" ${description})
+  string(TOUPPER DIRECTOR_${name} prefix)
+
+  if(NOT MSVC AND NOT ${prefix}_LIBRARY)
+    find_package(PkgConfig QUIET)
+    if(PKG_CONFIG_FOUND)
+      pkg_search_module(${prefix}_MODULE QUIET ${known_MODULES})
+    endif()
+  endif()
+  if(${prefix}_MODULE_FOUND AND NOT ${prefix}_LIBRARY)
+    set(folders ${${prefix}_MODULE_INCLUDE_DIRS})
+    set(libraries ${${prefix}_MODULE_LINK_LIBRARIES})
+  elseif(name STREQUAL "lua" AND NOT ${prefix}_LIBRARY)
+    find_package(Lua 5.4 EXACT QUIET)
+    if(NOT LUA_FOUND)
+      return()
+    endif()
+    set(folders ${LUA_INCLUDE_DIR})
+    set(libraries ${LUA_LIBRARIES})
+  else()
+    find_path(${prefix}_INCLUDE_DIR ${known_HEADER} PATH_SUFFIXES ${known_LIBRARIES})
+    find_library(${prefix}_LIBRARY NAMES ${known_LIBRARIES})
+    if(NOT ${prefix}_INCLUDE_DIR OR NOT ${prefix}_LIBRARY)
+      return()
+    endif()
+    set(folders ${${prefix}_INCLUDE_DIR})
+    set(libraries ${${prefix}_LIBRARY})
+  endif()
+  if(WIN32)
+    list(APPEND libraries ${known_WINDOWS})
+  endif()
+  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  set_target_properties(${target} PROPERTIES
+    INTERFACE_INCLUDE_DIRECTORIES "${folders}" INTERFACE_LINK_LIBRARIES "${libraries}")
+endfunction()
+
+# Sets `variable` to a phrase that says what is missing and how to get it.
+function(director_name_missing name variable)
+  director_describe_dependency(${name} description)
+  list(GET description 1 package)
+  set(${variable} "${name} was not found (on Debian and Ubuntu: apt install ${package})"
+      PARENT_SCOPE)
+endfunction()

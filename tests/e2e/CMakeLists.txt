@@ -1,0 +1,21 @@
+# Each NAME_test.py is a unittest module. The variable DIRECTOR tells it where the program is.
+if(NOT TARGET director_program)
+  return()
+endif()
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+  director_skip("the end-to-end tests" "Python 3.9 or later was not found")
+  return()
+endif()
+
+set(environment "DIRECTOR=$<TARGET_FILE:director_program>")
+file(GLOB sources CONFIGURE_DEPENDS *_test.py)
+if(NOT TARGET arena)
+  list(FILTER sources EXCLUDE REGEX "/arena_test\\.py$")
+endif()
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_test(NAME e2e_${name} COMMAND Python3::Interpreter -B -m unittest ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(e2e_${name} PROPERTIES LABELS e2e TIMEOUT 600 ENVIRONMENT "${environment}")
+endforeach()
