@@ -1,7 +1,6 @@
 # Each AREA/NAME_test.c or .cpp is a cmocka program, built as AREA_NAME_test. The other C files of an
 # area's folder, and of support/, are linked into its tests.
 director_skip_without(cmocka "the unit tests")
-find_package(Threads REQUIRED)
 
 function(director_add_test_library target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
@@ -14,10 +13,10 @@ endfunction()
 
 function(director_configure_test target)
   director_configure(${target})
-  director_use(${target} cmocka lua)
+  director_use(${target} cmocka lua threads)
   target_compile_definitions(${target} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   foreach(library director_${area}_test_support director_test_support director_live
-          director_service director_sim director_levels director Threads::Threads)
+          director_service director_sim director_levels director)
     if(TARGET ${library} AND NOT library STREQUAL target)
       target_link_libraries(${target} PRIVATE ${library})
     endif()
