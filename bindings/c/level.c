@@ -1,0 +1,53 @@
+/* The public calls that read a finished level. */
+#include "bindings/c/level.h"
+
+#include "core/space/route.h"
+
+director_level *director_level_retain(director_level *level) {
+    return dr_level_retain(level);
+}
+
+void director_level_release(director_level *level) {
+    dr_level_release(level);
+}
+
+const director_grid *director_level_grid(const director_level *level) {
+    return level ? level->public_grid : NULL;
+}
+
+const director_marker *director_level_marker(const director_level *level, size_t index) {
+    return level && index < level->markers.count ? &level->markers.items[index] : NULL;
+}
+
+const director_zone *director_level_zone(const director_level *level, size_t index) {
+    return level && index < level->zones.count ? &level->zones.items[index].shape : NULL;
+}
+
+const director_link *director_level_link(const director_level *level, size_t index) {
+    return level && index < level->links.count ? &level->links.items[index] : NULL;
+}
+
+uint64_t director_level_hash(const director_level *level) {
+    return level ? level->hash : 0;
+}
+
+double director_level_flow(const director_level *level, int32_t x, int32_t y, int32_t floor) {
+    dr_cell cell = {x, y, floor};
+    if (!level || !dr_grid_contains(&level->grid, cell))
+        return -1;
+    return dr_level_flow(level, dr_grid_index(&level->grid, cell));
+}
+
+director_status director_level_distance(const director_level *level, const int32_t from[3],
+                                        const int32_t to[3], double *distance) {
+    if (!level || !from || !to || !distance)
+        return DIRECTOR_INVALID_ARGUMENT;
+    dr_memory memory = dr_memory_from(&level->memory.allocator);
+    dr_terrain terrain = {.level = level};
+    int64_t budget = INT64_MAX;
+    *distance = dr_route_length(&terrain, &memory, (dr_cell){from[0], from[1], from[2]},
+                                (dr_cell){to[0], to[1], to[2]}, &budget);
+    if (memory.failed)
+        return DIRECTOR_OUT_OF_MEMORY;
+    return *distance < 0 ? DIRECTOR_NOT_FOUND : DIRECTOR_OK;
+}

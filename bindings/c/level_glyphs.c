@@ -1,0 +1,97 @@
+/* What the characters of a text level become: cells, markers, stairs and zones. */
+#include "bindings/c/level_text.h"
+
+/* NULL off the grid. */
+static const dr_glyph *glyph_at(const dr_level_text *reader, dr_cell cell) {
+    const dr_grid *grid = &reader->draft.level->grid;
+    if (!dr_grid_contains(grid, cell))
+        return NULL;
+    dr_text_line row = reader->rows.items[cell.floor * grid->height + cell.y];
+    return &reader->glyphs[(unsigned char)row.text[cell.x]];
+}
+
+static void add_marker(dr_level_text *reader, dr_cell cell, const dr_glyph *glyph) {
+    dr_point at = dr_grid_centre(&reader->draft.level->grid, cell);
+    director_marker marker = {sizeof marker, glyph->tag, glyph->name,      at.x,
+                              at.y,          at.z,       glyph->properties};
+    dr_draft_add_marker(&reader->draft, &marker);
+}
+
+static void add_stairs(dr_level_text *reader, dr_cell cell, const dr_glyph *glyph, uint32_t line) {
+    const dr_glyph *above = glyph_at(reader, (dr_cell){cell.x, cell.y, cell.floor + 1});
+    const dr_glyph *below = glyph_at(reader, (dr_cell){cell.x, cell.y, cell.floor - 1});
+    bool up = glyph->leads_up && above && above->leads_down;
+    bool down = glyph->leads_down && below && below->leads_up;
+    uint32_t x = (uint32_t)cell.x, y = (uint32_t)cell.y, floor = (uint32_t)cell.floor;
+    if (up)
+        dr_draft_add_link(&reader->draft,
+                          &(director_link){sizeof(director_link), x, y, floor, x, y, floor + 1, 0});
+    if (!up && !down)
+        dr_text_fail(reader, line,
+                     "column %u: these stairs lead nowhere (put '%c' in the same "
+                     "place on the floor %s)",
+                     x + 1, glyph->leads_up ? '>' : '<',
+                     glyph->leads_up ? "above, which comes later in the file"
+                                     : "below, which comes earlier in the file");
+}
+
+/* A marker with a zone on both sides is in that zone, so it leaves no hole. */
+static const dr_glyph *zone_at(const dr_level_text *reader, dr_cell cell) {
+    const dr_glyph *glyph = glyph_at(reader, cell);
+    if (!glyph || !glyph->tag || glyph->is_zone)
+        return glyph && glyph->is_zone ? glyph : NULL;
+    for (int32_t x = 0, y = 1; x < 2; x++, y--) {
+        const dr_glyph *side = glyph_at(reader, (dr_cell){cell.x - x, cell.y - y, cell.floor});
+        if (side && side->is_zone &&
+            side == glyph_at(reader, (dr_cell){cell.x + x, cell.y + y, cell.floor}))
+            return side;
+    }
+    return NULL;
+}
+
+/* The length of the run of a zone's cells that begins at `cell`; 0 if none begins there. */
+static int32_t run_from(const dr_level_text *reader, dr_cell cell, const dr_glyph *zone) {
+    int32_t length = 0;
+    if (zone_at(reader, (dr_cell){cell.x - 1, cell.y, cell.floor}) == zone)
+        return 0;
+    while (zone_at(reader, (dr_cell){cell.x + length, cell.y, cell.floor}) == zone)
+        length++;
+    return length;
+}
+
+/* A zone is drawn as rectangles: equal runs in neighbouring rows make one. */
+static void add_rectangle(dr_level_text *reader, dr_cell cell, const dr_glyph *glyph) {
+    int32_t width = run_from(reader, cell, glyph), height = 1;
+    if (!width || run_from(reader, (dr_cell){cell.x, cell.y - 1, cell.floor}, glyph) == width)
+        return;
+    while (run_from(reader, (dr_cell){cell.x, cell.y + height, cell.floor}, glyph) == width)
+        height++;
+    const dr_grid *grid = &reader->draft.level->grid;
+    double left = grid->origin.x + cell.x * grid->cell_size, right = left + width * grid->cell_size;
+    double top = grid->origin.y + cell.y * grid->cell_size, bottom = top + height * grid->cell_size;
+    const double points[] = {left, top, right, top, right, bottom, left, bottom};
+    director_zone zone = {sizeof zone, glyph->tag, glyph->name,      (uint32_t)cell.floor,
+                          points,      4,          glyph->properties};
+    dr_draft_add_zone(&reader->draft, &zone);
+}
+
+static void build_row(dr_level_text *reader, dr_text_line row, dr_cell cell) {
+    director_level *level = reader->draft.level;
+    for (; cell.x < level->grid.width; cell.x++) {
+        const dr_glyph *glyph = &reader->glyphs[(unsigned char)row.text[cell.x]];
+        level->cells[dr_grid_index(&level->grid, cell)] = glyph->flags;
+        if (glyph->leads_up || glyph->leads_down)
+            add_stairs(reader, cell, glyph, row.number);
+        if (glyph->tag && !glyph->is_zone)
+            add_marker(reader, cell, glyph);
+        const dr_glyph *zone = glyph->tag ? zone_at(reader, cell) : NULL;
+        if (zone)
+            add_rectangle(reader, cell, zone);
+    }
+}
+
+void dr_text_build(dr_level_text *reader) {
+    int32_t height = reader->draft.level->grid.height, count = (int32_t)reader->rows.count;
+    for (int32_t i = 0; i < count && reader->draft.status == DIRECTOR_OK; i++)
+        build_row(reader, reader->rows.items[i], (dr_cell){0, i % height, i / height});
+}

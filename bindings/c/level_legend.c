@@ -1,0 +1,165 @@
+/* The legend of a text level: what its own characters mean, and its settings. */
+#include "bindings/c/level_text.h"
+#include "core/spelling.h"
+
+#include <string.h>
+
+enum { MAX_PROPERTIES = 32, MAX_DIGITS = 15 };
+
+static const struct {
+    const char *name;
+    size_t offset;
+} settings[] = {
+    {"cell_size", offsetof(director_grid, cell_size)},
+    {"floor_height", offsetof(director_grid, floor_height)},
+};
+
+typedef struct scanner {
+    dr_level_text *reader;
+    const char *at, *end;
+    uint32_t line;
+} scanner;
+
+static bool is_space(char character) {
+    return character == ' ' || character == '\t';
+}
+
+/* Also skips spaces, and a comment. */
+static bool at_end(scanner *in) {
+    while (in->at < in->end && is_space(*in->at))
+        in->at++;
+    if (in->end - in->at >= 2 && in->at[0] == '-' && in->at[1] == '-')
+        in->at = in->end;
+    return in->at == in->end;
+}
+
+static bool take(scanner *in, char character) {
+    bool found = !at_end(in) && *in->at == character;
+    in->at += found;
+    return found;
+}
+
+static const char *copy_from(scanner *in, const char *first) {
+    const char *copy = dr_arena_copy(&in->reader->arena, first, (size_t)(in->at - first));
+    return copy ? copy : "";
+}
+
+/* "" if there is none. */
+static const char *take_word(scanner *in) {
+    at_end(in);
+    const char *first = in->at;
+    while (in->at < in->end && !is_space(*in->at) && *in->at != '=')
+        in->at++;
+    return copy_from(in, first);
+}
+
+/* Plain decimals only, read by hand because strtod follows the host's locale. Fifteen digits and
+ * their power of ten are exact, so the quotient is correctly rounded. */
+static director_value value_of(const char *word) {
+    if (strcmp(word, "true") == 0 || strcmp(word, "false") == 0)
+        return director_boolean(word[0] == 't');
+    int64_t digits = 0, scale = 0, sign = word[0] == '-' ? -1 : 1;
+    int count = 0;
+    for (const char *at = word + (sign < 0); *at; at++) {
+        if (*at == '.' && !scale) {
+            scale = 1;
+            continue;
+        }
+        if (*at < '0' || *at > '9' || ++count > MAX_DIGITS)
+            return director_string(word);
+        digits = digits * 10 + (*at - '0');
+        scale *= 10;
+    }
+    if (count == 0)
+        return director_string(word);
+    return scale ? director_number((double)(sign * digits) / (double)scale)
+                 : director_integer(sign * digits);
+}
+
+static bool take_value(scanner *in, const char *key, director_value *value) {
+    if (!take(in, '"')) {
+        const char *word = take_word(in);
+        *value = value_of(word);
+        return *word || dr_text_fail(in->reader, in->line, "\"%s\" needs a value after =", key);
+    }
+    const char *first = in->at, *last = memchr(first, '"', (size_t)(in->end - first));
+    if (!last)
+        return dr_text_fail(in->reader, in->line, "the value of \"%s\" has no closing quote", key);
+    in->at = last;
+    *value = director_string(copy_from(in, first));
+    in->at++;
+    return true;
+}
+
+static bool read_properties(scanner *in, dr_glyph *glyph) {
+    director_value pairs[2 * MAX_PROPERTIES];
+    size_t count = 0;
+    while (!at_end(in)) {
+        const char *key = take_word(in);
+        if (!*key || !take(in, '='))
+            return dr_text_fail(in->reader, in->line,
+                                "expected a property such as amount=2, but found \"%s\"",
+                                *key ? key : "=");
+        if (count == MAX_PROPERTIES)
+            return dr_text_fail(in->reader, in->line, "more than %d properties", MAX_PROPERTIES);
+        director_value *pair = &pairs[2 * count];
+        pair[0] = director_string(key);
+        if (!take_value(in, key, &pair[1]))
+            return false;
+        if (strcmp(key, "name") == 0 && pair[1].type == DIRECTOR_STRING)
+            glyph->name = pair[1].as.string;
+        else
+            count++;
+    }
+    director_value table = director_table(pairs, (uint32_t)count);
+    return count == 0 || dr_copy_value(&in->reader->arena, &table, &glyph->properties);
+}
+
+static bool read_glyph(scanner *in, char character) {
+    dr_glyph *glyph = &in->reader->glyphs[(unsigned char)character];
+    if (glyph->known)
+        return dr_text_fail(in->reader, in->line,
+                            "'%c' already has a meaning; choose another character", character);
+    glyph->known = true;
+    glyph->tag = take_word(in);
+    glyph->is_zone = strcmp(glyph->tag, "zone") == 0;
+    if (glyph->is_zone)
+        glyph->tag = take_word(in);
+    if (!*glyph->tag || take(in, '='))
+        return dr_text_fail(in->reader, in->line, "expected a tag, as in \"%c = %s\"", character,
+                            glyph->is_zone ? "zone safe" : "medkit");
+    return read_properties(in, glyph);
+}
+
+static bool read_setting(scanner *in, const char *name) {
+    dr_spelling spelling = {.wrong = name};
+    for (size_t i = 0; i < DR_COUNT_OF(settings); i++) {
+        dr_spelling_offer(&spelling, settings[i].name);
+        if (strcmp(name, settings[i].name) != 0)
+            continue;
+        director_value value = value_of(take_word(in));
+        double number = director_as_number(&value, 0);
+        if (number < 1e-6 || number > 1e7 || !at_end(in))
+            return dr_text_fail(in->reader, in->line,
+                                "%s must be a number from 0.000001 to 10000000", name);
+        memcpy((char *)&in->reader->grid + settings[i].offset, &number, sizeof number);
+        return true;
+    }
+    return dr_text_fail(in->reader, in->line,
+                        "\"%s\" is neither one ASCII character nor a setting%s", name,
+                        dr_spelling_hint(&spelling));
+}
+
+bool dr_text_read_legend(dr_level_text *reader, dr_text_line line) {
+    scanner in = {reader, line.text, line.text + line.length, line.number};
+    if (at_end(&in))
+        return true;
+    const char *key = take_word(&in);
+    if (reader->memory.failed)
+        return false;
+    if (!take(&in, '='))
+        return dr_text_fail(reader, line.number, "expected a legend line such as \"m = medkit\"");
+    if (strlen(key) == 1 && key[0] > ' ' && key[0] <= '~')
+        return read_glyph(&in, key[0]);
+    return read_setting(&in, key);
+}
