@@ -42,6 +42,12 @@ need_packages() {
     as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Installs the tools of .ci/package.json, unless they are up to date. Run it from the root.
+install_node_tools() {
+    [ .ci/node_modules/.package-lock.json -nt .ci/package-lock.json ] ||
+        npm ci --silent --no-audit --no-fund --prefix .ci
+}
+
 processor_count() {
     getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2
 }

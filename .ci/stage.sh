@@ -1,0 +1,128 @@
+# shellcheck shell=bash
+# What every stage in .ci/stages starts with. It leaves the stage in the root of the checkout, with
+# $work (a folder of its own that is kept) and $scratch (one outside the checkout that is not).
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+root=$PWD
+# shellcheck source=packages.sh
+. .ci/packages.sh
+
+shared_work=$root/build-ci
+work=$shared_work/$(basename "$0" | sed 's/^[0-9]*-//')
+mkdir -p "$work"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+export JOBS=${JOBS:-$(processor_count)}
+export CMAKE_BUILD_PARALLEL_LEVEL=$JOBS CMAKE_GENERATOR=Ninja
+# Several stages compile the same files with the same flags in different folders.
+export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_NOHASHDIR=1
+if [ -d ../shared/levels ]; then
+    DIRECTOR_CORPUS=${DIRECTOR_CORPUS:-$(realpath ../shared/levels)}
+    export DIRECTOR_CORPUS
+fi
+
+step() {
+    echo "-- $*"
+}
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+# quietly COMMAND...: shows the command's output only if it fails.
+quietly() {
+    "$@" >"$scratch/output" 2>&1 || {
+        cat "$scratch/output"
+        fail "failed: $*"
+    }
+}
+
+# one_at_a_time NAME COMMAND...: stages run side by side, and take turns at whatever NAME stands for.
+one_at_a_time() (
+    flock 9
+    "${@:2}"
+) 9>"$shared_work/$1.lock"
+
+# need PACKAGE...: installs Debian packages.
+need() {
+    one_at_a_time apt need_packages "$@"
+}
+
+# need_conda PACKAGE[=VERSION]: puts a program from conda-forge on the PATH.
+need_conda() {
+    local prefix=$shared_work/conda/${1%%=*}
+    if [ ! -d "$prefix/bin" ]; then
+        command -v micromamba >/dev/null || fail "micromamba is needed, to install $1"
+        echo "Installing from conda-forge: $1"
+        one_at_a_time conda quietly micromamba create -y -p "$prefix" -c conda-forge "$1"
+    fi
+    PATH=$prefix/bin:$PATH
+}
+
+# Puts the tools of .ci/package.json on the PATH.
+need_node_tools() {
+    command -v npm >/dev/null || need nodejs npm
+    one_at_a_time npm install_node_tools
+    PATH=$root/.ci/node_modules/.bin:$PATH
+}
+
+# Unpacks the upstream source of a Debian package, with apt state of its own so that the system's
+# list of sources is left alone.
+fetch_source() {
+    local state=$shared_work/apt folder=$shared_work/sources/$1
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state/cache" -o APT::Sandbox::User=root)
+    [ ! -d "$folder" ] || return 0
+    if [ ! -f "$state/updated" ]; then
+        mkdir -p "$state/lists/partial" "$state/cache" "$shared_work/sources"
+        # shellcheck disable=SC2016 # apt expands these itself
+        apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' |
+            grep -E " $(. /etc/os-release && echo "$VERSION_CODENAME") (main|universe)$" |
+            grep -E '/(debian|ubuntu|ubuntu-ports)/? ' | sort -u >"$state/sources.list"
+        quietly "${apt[@]}" update
+        touch "$state/updated"
+    fi
+    mkdir "$scratch/$1" "$scratch/$1/source"
+    (cd "$scratch/$1" && quietly "${apt[@]}" source --download-only --only-source "$1")
+    tar -xf "$scratch/$1"/*.orig.tar.?z -C "$scratch/$1/source" --strip-components 1
+    mv "$scratch/$1/source" "$folder"
+}
+
+# need_source PACKAGE...: each is then in $shared_work/sources/PACKAGE.
+need_source() {
+    local name
+    for name in "$@"; do
+        one_at_a_time sources fetch_source "$name"
+    done
+}
+
+# build SOURCE FOLDER [CMAKE OPTION...]
+build() {
+    quietly cmake -S "$1" -B "$2" "${@:3}"
+    quietly cmake --build "$2"
+}
+
+# build_project FOLDER [CMAKE OPTION...]: with warnings as errors, and nothing skipped.
+build_project() {
+    build "$root" "$1" -DDIRECTOR_WERROR=ON -DDIRECTOR_REQUIRE_ALL=ON "${@:2}"
+}
+
+# run_tests FOLDER [CTEST OPTION...]
+run_tests() {
+    ctest --test-dir "$1" --parallel "$JOBS" --output-on-failure --no-tests=error "${@:2}"
+}
+
+configure_main_build() {
+    quietly cmake -B build -DDIRECTOR_WERROR=ON -DDIRECTOR_REQUIRE_ALL=ON \
+        -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+}
+
+# Makes sure that build/ is built, for a stage that only runs what is in it.
+need_main_build() {
+    one_at_a_time main configure_main_build
+    one_at_a_time main quietly cmake --build build
+}
+
+need "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" ninja-build ccache git xz-utils
