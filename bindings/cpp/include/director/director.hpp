@@ -1,0 +1,238 @@
+// Director for C++17: a thin wrapper of <director/director.h>, where each call is described.
+//
+// It reports failure by status and never by exception, and needs neither exceptions nor RTTI.
+// get() gives the C handle, for director::live and whatever else is not wrapped.
+#ifndef DIRECTOR_DIRECTOR_HPP
+#define DIRECTOR_DIRECTOR_HPP
+
+#include <director/callbacks.hpp>
+#include <director/resources.hpp>
+#include <director/value.hpp>
+
+namespace director {
+
+using command = director_command;
+using player_id = director_player_id;
+using agent_id = director_agent_id;
+
+inline constexpr player_id nobody = DIRECTOR_NOBODY;
+inline constexpr player_id world = DIRECTOR_WORLD;
+
+// director_config with its defaults, and hooks that may capture. They replace `log` and `veto`.
+struct config : detail::initialised<director_config, director_config_init> {
+    log_function on_log;
+    veto_function on_veto;
+};
+
+// The last tick's commands, valid until the next.
+class command_range {
+public:
+    explicit command_range(const director_match *source) noexcept : match_(source) {}
+    std::size_t size() const noexcept { return director_command_count(match_); }
+    bool empty() const noexcept { return size() == 0; }
+    const command &operator[](std::size_t index) const noexcept {
+        return *director_command_at(match_, index);
+    }
+    detail::index_iterator<command_range> begin() const noexcept { return {*this, 0}; }
+    detail::index_iterator<command_range> end() const noexcept { return {*this, size()}; }
+
+private:
+    const director_match *match_;
+};
+
+// Movable, not copyable. It must not be destroyed or assigned to from one of its own callbacks.
+class match {
+    using name = detail::c_string;
+
+public:
+    // Test the result: it is false if the config was refused, and the log hook is told why.
+    explicit match(config settings = config()) : callbacks_(std::make_unique<detail::callbacks>()) {
+        if (settings.on_log) {
+            callbacks_->log = std::move(settings.on_log);
+            settings.log = detail::callbacks::call_log;
+            settings.log_user = callbacks_.get();
+        }
+        if (settings.on_veto) {
+            callbacks_->veto = std::move(settings.on_veto);
+            settings.veto = detail::callbacks::call_veto;
+            settings.veto_user = callbacks_.get();
+        }
+        director_match *made = nullptr;
+        created_ = director_create(&settings, &made);
+        match_.reset(made);
+    }
+    match(match &&other) noexcept = default;
+    // The old handle goes before the callbacks that it points to.
+    match &operator=(match &&other) noexcept {
+        match_ = std::move(other.match_);
+        callbacks_ = std::move(other.callbacks_);
+        created_ = other.created_;
+        return *this;
+    }
+
+    explicit operator bool() const noexcept { return match_ != nullptr; }
+    director_match *get() const noexcept { return match_.get(); }
+    // Why the last call failed, or why the match could not be made.
+    std::string_view message() const noexcept {
+        return created_ ? view(director_message(get())) : created_.text();
+    }
+
+    // ---- Rules and level ----
+
+    status load(const rules &set) noexcept { return director_load(get(), set.get()); }
+    status load_path(std::string_view path) { return director_load_path(get(), name(path)); }
+    status load_script(std::string_view file, std::string_view text) {
+        return director_load_script(get(), name(file), text.empty() ? "" : text.data(),
+                                    text.size());
+    }
+    status set_level(const level &next) noexcept { return director_set_level(get(), next.get()); }
+    level get_level() const noexcept {
+        return level(director_level_retain(director_get_level(get())));
+    }
+    status set_cell(int32_t x, int32_t y, int32_t floor, uint8_t flags) noexcept {
+        return director_set_cell(get(), x, y, floor, flags);
+    }
+    uint8_t get_cell(int32_t x, int32_t y, int32_t floor = 0) const noexcept {
+        return director_get_cell(get(), x, y, floor);
+    }
+
+    // Rules call it as director.host.NAME(...). If it throws, the rule fails with what() as the
+    // message. An empty function removes it.
+    status set_function(std::string_view called, host_function function) {
+        if (!*this)
+            return DIRECTOR_INVALID_ARGUMENT;
+        auto &kept = callbacks_->functions[std::string(called)];
+        auto bound = std::make_unique<detail::bound_function>();
+        bound->function = std::move(function);
+        director_function call = bound->function ? detail::bound_function::call : nullptr;
+        const status result = director_set_function(get(), name(called), call, bound.get());
+        if (result)
+            kept = std::move(bound);
+        return result;
+    }
+
+    // ---- Players, facts and events ----
+
+    status set_player(player_id player, double x, double y, double z = 0,
+                      double facing = 0) noexcept {
+        return director_set_player(get(), player, x, y, z, facing);
+    }
+    status set_alive(player_id player, bool is_alive) noexcept {
+        return director_set_alive(get(), player, is_alive);
+    }
+    status set_view(player_id player, const director_view &seen) noexcept {
+        return director_set_view(get(), player, &seen);
+    }
+    status clear_view(player_id player) noexcept {
+        return director_set_view(get(), player, nullptr);
+    }
+    status remove_player(player_id player) noexcept {
+        return director_remove_player(get(), player);
+    }
+    // 0 on failure.
+    director_key resolve(std::string_view fact_or_event) {
+        director_key key = 0;
+        return director_resolve(get(), name(fact_or_event), &key) == DIRECTOR_OK ? key : 0;
+    }
+    status set_fact(player_id player, std::string_view fact, value content) {
+        return director_set_fact(get(), player, name(fact), content.get());
+    }
+    status set_fact(player_id player, director_key fact, value content) noexcept {
+        return director_set_fact_by_key(get(), player, fact, content.get());
+    }
+    status post(const director_event &happened) noexcept { return director_post(get(), &happened); }
+    status post(std::string_view happened, player_id player = nobody, double amount = 1) {
+        return director_post_event(get(), name(happened), player, amount);
+    }
+
+    // ---- Agents ----
+
+    status move_agents(const director_positions &moved) noexcept {
+        return director_move_agents(get(), &moved);
+    }
+    status move_agent(agent_id agent, double x, double y, double z = 0) noexcept {
+        return director_move_agent(get(), agent, x, y, z);
+    }
+    status agent_killed(agent_id agent, player_id by = nobody) noexcept {
+        return director_agent_killed(get(), agent, by);
+    }
+    status agent_removed(agent_id agent) noexcept { return director_agent_removed(get(), agent); }
+    status agent_failed(agent_id agent) noexcept { return director_agent_failed(get(), agent); }
+    status adopt(std::string_view kind, double x, double y, double z, agent_id &agent,
+                 uint32_t *slot = nullptr) {
+        return director_adopt(get(), name(kind), x, y, z, &agent, slot);
+    }
+    status rehearse(bool on) noexcept { return director_rehearse(get(), on); }
+
+    // ---- The frame ----
+
+    status tick(double dt) noexcept { return director_tick(get(), dt); }
+    command_range commands() const noexcept { return command_range(get()); }
+    double time() const noexcept { return director_time(get()); }
+    double dropped_time() const noexcept { return director_dropped_time(get()); }
+    std::string_view phase() const noexcept { return view(director_phase(get())); }
+    double intensity() const noexcept { return director_intensity(get()); }
+    double intensity(player_id player) const noexcept {
+        return director_player_intensity(get(), player);
+    }
+    std::size_t alive() const noexcept { return director_alive(get(), nullptr); }
+    std::size_t alive(std::string_view kind_queue_or_tag) const {
+        const name text(kind_queue_or_tag);
+        return text ? director_alive(get(), text) : 0;
+    }
+
+    // ---- Saving ----
+
+    status save(std::string &bytes) {
+        const void *saved = nullptr;
+        std::size_t length = 0;
+        const status result = director_save(get(), &saved, &length);
+        if (result)
+            bytes.assign(static_cast<const char *>(saved), length);
+        return result;
+    }
+    status restore(std::string_view bytes) noexcept {
+        return director_restore(get(), bytes.data(), bytes.size());
+    }
+    status save_file(std::string_view path) { return director_save_file(get(), name(path)); }
+    status restore_file(std::string_view path) { return director_restore_file(get(), name(path)); }
+    status hash(uint64_t &digest) noexcept { return director_hash(get(), &digest); }
+
+    // ---- Asking and tweaking. Values last until the next call that gives one. ----
+
+    // Nil on failure.
+    value query(std::string_view topic, value argument = value()) {
+        const director_value *answer = nullptr;
+        const director_value *given = argument.is_nil() ? nullptr : &argument.get();
+        return director_query(get(), name(topic), given, &answer) == DIRECTOR_OK ? answer : nullptr;
+    }
+    status eval(std::string_view code, value *result = nullptr) {
+        const director_value *answer = nullptr;
+        const status outcome = director_eval(get(), name(code), &answer);
+        if (result)
+            *result = answer;
+        return outcome;
+    }
+    status set(std::string_view setting, value content) {
+        return director_set(get(), name(setting), content.get());
+    }
+    status enable(std::string_view rule, bool on = true) {
+        return director_enable(get(), name(rule), on);
+    }
+    status pause(bool on = true) noexcept { return director_pause(get(), on); }
+    bool paused() const noexcept { return director_paused(get()); }
+    status step(uint32_t steps = 1) noexcept { return director_step(get(), steps); }
+    status set_speed(double speed) noexcept { return director_set_speed(get(), speed); }
+    status break_on(std::string_view rule_or_phase, bool on = true) {
+        return director_break_on(get(), name(rule_or_phase), on);
+    }
+
+private:
+    std::unique_ptr<detail::callbacks> callbacks_;
+    handle<director_match, director_destroy> match_;
+    status created_;
+};
+
+} // namespace director
+
+#endif
