@@ -9,6 +9,7 @@
 typedef struct dr_environment {
     void *own_locale, *host_locale;
     unsigned host_modes;
+    int host_rounding, host_threading;
 } dr_environment;
 
 /* False when out of memory. */

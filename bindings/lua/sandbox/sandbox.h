@@ -28,7 +28,9 @@ typedef struct dr_sandbox_hooks {
 typedef enum dr_fault_cause {
     DR_FAULT_ERROR,  /* the script's own mistake */
     DR_FAULT_BUDGET, /* out of work; happens at the same point on every run */
-    DR_FAULT_MEMORY  /* the heap is full, or the allocator refused; the point may differ */
+    /* The heap is full, the allocator refused, or the backstop on processor time fired. The point
+     * may differ from run to run. */
+    DR_FAULT_MEMORY
 } dr_fault_cause;
 
 typedef struct dr_fault {

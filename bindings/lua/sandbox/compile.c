@@ -1,0 +1,157 @@
+/* Compiles scripts as editors really save them, and names what an editor did wrong. */
+#include "bindings/lua/sandbox/backstop.h"
+#include "bindings/lua/sandbox/budget.h"
+#include "bindings/lua/sandbox/fault.h"
+#include "bindings/lua/sandbox/source_scan.h"
+
+#include <stdlib.h>
+
+enum { PIECE = 4096, BYTES_PER_COMPILED_WORK = 2 };
+
+typedef struct source {
+    const char *at, *end;
+} source;
+
+#define SMART_DOUBLE_QUOTE "smart quote in code (use a plain \" instead)"
+#define SMART_SINGLE_QUOTE "smart quote in code (use a plain ' instead)"
+#define NON_BREAKING_SPACE "non-breaking space in code (use a plain space instead)"
+#define DASH "typographic dash in code (use a plain - instead)"
+
+/* In UTF-8, and then in Windows-1252. */
+static const struct {
+    const char *bytes, *message;
+} lookalikes[] = {
+    {"\xE2\x80\x9C", SMART_DOUBLE_QUOTE},
+    {"\xE2\x80\x9D", SMART_DOUBLE_QUOTE},
+    {"\xE2\x80\x9E", SMART_DOUBLE_QUOTE},
+    {"\xE2\x80\x98", SMART_SINGLE_QUOTE},
+    {"\xE2\x80\x99", SMART_SINGLE_QUOTE},
+    {"\xC2\xA0", NON_BREAKING_SPACE},
+    {"\xE2\x80\xAF", NON_BREAKING_SPACE},
+    {"\xE2\x80\x93", DASH},
+    {"\xE2\x80\x94", DASH},
+    {"\xE2\x88\x92", DASH},
+    {"\xE2\x80\x8B", "invisible zero-width space in code (delete it)"},
+    {"\xEF\xBB\xBF", "invisible byte order mark in the middle of the file (delete it)"},
+    {"\x93", SMART_DOUBLE_QUOTE},
+    {"\x94", SMART_DOUBLE_QUOTE},
+    {"\x91", SMART_SINGLE_QUOTE},
+    {"\x92", SMART_SINGLE_QUOTE},
+    {"\xA0", NON_BREAKING_SPACE},
+};
+
+static bool starts_with(source text, const char *prefix) {
+    return (size_t)(text.end - text.at) >= strlen(prefix) &&
+           memcmp(text.at, prefix, strlen(prefix)) == 0;
+}
+
+static const char *lookalike_at(source text) {
+    for (size_t i = 0; i < DR_COUNT_OF(lookalikes); i++)
+        if (starts_with(text, lookalikes[i].bytes))
+            return lookalikes[i].message;
+    return NULL;
+}
+
+static const char *stray_message(source text) {
+    if (*text.at == '\0')
+        return "NUL byte in code (the file is damaged, or is not text)";
+    const char *message = lookalike_at(text);
+    return message ? message
+                   : "character outside ASCII in code (only strings and comments may "
+                     "have them)";
+}
+
+static const char *whole_file_fault(source text) {
+    if (text.end - text.at > DR_MAX_SOURCE)
+        return "the script is larger than 2 MB";
+    if (starts_with(text, "\x1BL"))
+        return "the file is compiled Lua bytecode, and only source text is loaded";
+    if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF") ||
+        (text.end - text.at >= 4 && !text.at[0] != !text.at[1] && !text.at[0] == !text.at[2] &&
+         !text.at[1] == !text.at[3]))
+        return "the file is saved as UTF-16 (save it as UTF-8)";
+    return NULL;
+}
+
+/* The end of a #! line stays, so that lines keep their numbers. */
+static source skip_preamble(source text) {
+    if (starts_with(text, "\xEF\xBB\xBF"))
+        text.at += 3;
+    if (starts_with(text, "#!"))
+        while (text.at < text.end && *text.at != '\n' && *text.at != '\r')
+            text.at++;
+    return text;
+}
+
+/* In pieces, because Lua takes quadratic time over some expressions, such as thousands of `or`. */
+static const char *read_piece(lua_State *lua, void *user, size_t *size) {
+    source *text = user;
+    *size = text->end - text->at < PIECE ? (size_t)(text->end - text->at) : PIECE;
+    dr_sandbox_charge(lua, (int64_t)*size / BYTES_PER_COMPILED_WORK);
+    if (*size == PIECE)
+        dr_backstop_check(lua);
+    text->at += *size;
+    return text->at - *size;
+}
+
+static bool fail(lua_State *lua, const char *path, int line, const char *message) {
+    lua_pushfstring(lua, "%s:%d: %s", path, line, message);
+    return false;
+}
+
+/* A string that opens with a plain quote and closes with a smart one never ends. */
+static bool ends_in_smart_quote(const char *message) {
+    source rest = {message, message + strlen(message)};
+    if (!starts_with(rest, "unfinished string near '"))
+        return false;
+    const char *quote =
+        message[strlen("unfinished string near '")] == '"' ? "\xE2\x80\x9D" : "\xE2\x80\x99";
+    return strstr(message, quote) != NULL;
+}
+
+/* Rewords Lua's message, which is on top and begins with the cut path. */
+static void reword(lua_State *lua, const char *path, source text, dr_source_scan scan) {
+    const char *message = lua_tostring(lua, -1);
+    size_t spelt = strlen(path) < LUA_IDSIZE ? strlen(path) : LUA_IDSIZE - 1;
+    int line = 1;
+    if (strlen(message) > spelt && message[spelt] == ':') {
+        char *rest;
+        line = (int)strtol(message + spelt + 1, &rest, 10);
+        message = rest + strspn(rest, ": ");
+    } else if (strstr(message, "stack overflow")) {
+        message = "the code is nested too deeply";
+    }
+    if (scan.stray && scan.stray_line <= line && !strstr(message, "unfinished string"))
+        fail(lua, path, scan.stray_line, stray_message((source){scan.stray, text.end}));
+    else if (ends_in_smart_quote(message))
+        fail(lua, path, line, "a smart quote does not end a string (use a plain quote instead)");
+    else
+        fail(lua, path, line, message);
+    lua_remove(lua, -2);
+}
+
+bool dr_sandbox_compile(lua_State *lua, const char *path, const char *text, size_t length) {
+    source code = length ? (source){text, text + length} : (source){path, path};
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    dr_fault_learn_path(lua, path);
+    const char *fault = whole_file_fault(code);
+    if (fault)
+        return fail(lua, path, 1, fault);
+    code = skip_preamble(code);
+    dr_charge_bytes(lua, length);
+    dr_source_scan scan = dr_scan_source(code.at, (size_t)(code.end - code.at));
+    if (scan.long_chain_line)
+        return fail(lua, path, scan.long_chain_line, "more than 200 fields or indexes in a row");
+    /* The source's own strings are not ones that the call made. */
+    dr_call *call = &dr_sandbox_of(lua)->call;
+    size_t longest_string = call->longest_string;
+    source unread = code;
+    int status = lua_load(lua, read_piece, &unread, lua_pushfstring(lua, "@%s", path), "t");
+    call->longest_string = longest_string;
+    lua_remove(lua, -2);
+    if (status == LUA_OK)
+        return true;
+    dr_pass_on_stop(lua);
+    reword(lua, path, code, scan);
+    return false;
+}

@@ -1,0 +1,137 @@
+#include "bindings/lua/sandbox/budget.h"
+#include "bindings/lua/sandbox/fault.h"
+#include "bindings/lua/sandbox/globals.h"
+#include "bindings/lua/sandbox/heap.h"
+#include "bindings/lua/sandbox/libraries.h"
+
+/* Small steps, because the longest pause matters more to a game than the total. */
+enum { COLLECTOR_PAUSE = 200, COLLECTOR_SPEED = 24, COLLECTOR_STEP_LOG2 = 8 };
+enum { HOST_STACK_SLOTS = 24 };
+
+/* A host's LuaJIT or Lua 5.1 can take over the functions whose names it shares with 5.4. The first
+ * test uses only those, and allocates nothing: without integers, these two numbers are equal. */
+static bool is_lua_54(lua_State *lua) {
+    lua_Integer large = (lua_Integer)1 << 53;
+    lua_pushinteger(lua, large);
+    lua_pushinteger(lua, large + 1);
+    bool has_integers = !lua_rawequal(lua, -1, -2);
+    lua_settop(lua, 0);
+    return has_integers && lua_version(lua) == LUA_VERSION_NUM;
+}
+
+static int furnish(lua_State *lua) {
+    for (int shelf = 0; shelf < DR_SHELVES; shelf++) {
+        lua_newtable(lua);
+        dr_sandbox_of(lua)->shelves[shelf] = luaL_ref(lua, LUA_REGISTRYINDEX);
+    }
+    dr_open_libraries(lua);
+    lua_gc(lua, LUA_GCINC, COLLECTOR_PAUSE, COLLECTOR_SPEED, COLLECTOR_STEP_LOG2);
+    return 0;
+}
+
+static director_status start(dr_sandbox *sandbox) {
+    lua_State *lua = lua_newstate(dr_heap_resize, sandbox);
+    if (!lua)
+        return sandbox->call.refused ? DIRECTOR_OUT_OF_MEMORY : DIRECTOR_WRONG_LUA;
+    if (!is_lua_54(lua)) {
+        lua_close(lua);
+        return DIRECTOR_WRONG_LUA;
+    }
+    sandbox->lua = lua;
+    *(dr_sandbox **)lua_getextraspace(lua) = sandbox;
+    bool ready = lua_checkstack(lua, HOST_STACK_SLOTS) &&
+                 dr_sandbox_protect(sandbox, furnish, NULL, INT32_MAX);
+    return ready ? DIRECTOR_OK : DIRECTOR_OUT_OF_MEMORY;
+}
+
+director_status dr_sandbox_open(dr_memory *memory, size_t heap_limit, const dr_sandbox_hooks *hooks,
+                                dr_sandbox **sandbox) {
+    dr_sandbox *made = dr_allocate(memory, sizeof *made);
+    *sandbox = NULL;
+    if (!made)
+        return DIRECTOR_OUT_OF_MEMORY;
+    made->memory = memory;
+    made->hooks = *hooks;
+    made->heap.limit = heap_limit;
+    dr_heap_set_ceiling(&made->heap);
+    director_status status = start(made);
+    if (status == DIRECTOR_OK)
+        *sandbox = made;
+    else
+        dr_sandbox_close(made);
+    return status;
+}
+
+void dr_sandbox_close(dr_sandbox *sandbox) {
+    if (!sandbox)
+        return;
+    if (sandbox->lua)
+        lua_close(sandbox->lua);
+    dr_free(sandbox->memory, sandbox, sizeof *sandbox);
+}
+
+lua_State *dr_sandbox_lua(dr_sandbox *sandbox) {
+    return sandbox->lua;
+}
+
+void *dr_sandbox_user(lua_State *lua) {
+    return dr_sandbox_of(lua)->hooks.user;
+}
+
+size_t dr_sandbox_heap(const dr_sandbox *sandbox) {
+    return sandbox->heap.bytes;
+}
+
+const dr_fault *dr_sandbox_fault(const dr_sandbox *sandbox) {
+    return &sandbox->fault;
+}
+
+void dr_sandbox_collect(dr_sandbox *sandbox) {
+    dr_end_walks(sandbox, false);
+    lua_gc(sandbox->lua, LUA_GCCOLLECT);
+    dr_heap_set_ceiling(&sandbox->heap);
+}
+
+/* The error's value is on top. Lua skips the message handler when memory runs out. */
+static void settle_fault(dr_sandbox *sandbox, int handler) {
+    lua_State *lua = sandbox->lua;
+    const dr_call *call = &sandbox->call;
+    if (call->refused && !call->stopped)
+        dr_fault_describe_memory(sandbox);
+    else if (!call->described)
+        dr_fault_describe(lua, DR_FAULT_ERROR,
+                          lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "error");
+    lua_settop(lua, handler - 1);
+    if (sandbox->fault.cause == DR_FAULT_MEMORY)
+        dr_sandbox_collect(sandbox);
+}
+
+bool dr_sandbox_call(dr_sandbox *sandbox, int arguments, int results, int64_t budget,
+                     int64_t *used) {
+    lua_State *lua = sandbox->lua;
+    dr_call *call = &sandbox->call;
+    int handler = lua_gettop(lua) - arguments;
+    lua_pushcfunction(lua, dr_fault_handler);
+    lua_insert(lua, handler);
+    /* Each interval is paid for as it begins, and setting the hook restarts its count. */
+    *call = (dr_call){.budget = budget, .remaining = budget - DR_HOOK_INTERVAL};
+    lua_sethook(lua, dr_budget_hook, LUA_MASKCOUNT, DR_HOOK_INTERVAL);
+    bool succeeded = lua_pcall(lua, arguments, results, handler) == LUA_OK && !call->stopped;
+    if (used) {
+        int64_t spent = call->remaining < 0 ? budget : budget - call->remaining;
+        *used = spent < DR_HOOK_INTERVAL ? DR_HOOK_INTERVAL : spent;
+    }
+    if (call->walked)
+        dr_end_walks(sandbox, true);
+    if (succeeded)
+        lua_remove(lua, handler);
+    else
+        settle_fault(sandbox, handler);
+    return succeeded;
+}
+
+bool dr_sandbox_protect(dr_sandbox *sandbox, lua_CFunction function, void *user, int64_t budget) {
+    lua_pushcfunction(sandbox->lua, function);
+    lua_pushlightuserdata(sandbox->lua, user);
+    return dr_sandbox_call(sandbox, 1, 0, budget, NULL);
+}

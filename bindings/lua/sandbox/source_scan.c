@@ -1,0 +1,116 @@
+#include "bindings/lua/sandbox/source_scan.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+/* Lua refuses to nest deeper than 200. */
+enum { MAX_BRACKETS = 256 };
+
+typedef struct scanner {
+    const char *at, *end;
+    int line;
+    bool after_dot;
+    int depth;
+    int links[MAX_BRACKETS]; /* in the chain being read at each depth of brackets */
+} scanner;
+
+static int peek(const scanner *in, size_t ahead) {
+    return ahead < (size_t)(in->end - in->at) ? (unsigned char)in->at[ahead] : -1;
+}
+
+static bool is_newline(int c) {
+    return c == '\n' || c == '\r';
+}
+
+static bool is_word(int c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+/* CRLF and LFCR are one line ending, as they are to Lua. */
+static void skip(scanner *in) {
+    int c = peek(in, 0);
+    in->at += c >= 0;
+    if (!is_newline(c))
+        return;
+    in->line++;
+    in->at += is_newline(peek(in, 0)) && peek(in, 0) != c;
+}
+
+/* The width of "[==[" or "]==]" here, or 0. */
+static size_t long_bracket(const scanner *in, int bracket) {
+    size_t width = 1;
+    if (peek(in, 0) != bracket)
+        return 0;
+    while (peek(in, width) == '=')
+        width++;
+    return peek(in, width) == bracket ? width + 1 : 0;
+}
+
+static bool skip_long_string(scanner *in) {
+    size_t width = long_bracket(in, '[');
+    if (width == 0)
+        return false;
+    for (in->at += width; in->at < in->end && long_bracket(in, ']') != width;)
+        skip(in);
+    in->at += in->at < in->end ? width : 0;
+    return true;
+}
+
+static void skip_quoted(scanner *in) {
+    int quote = peek(in, 0);
+    for (in->at++; in->at < in->end && peek(in, 0) != quote; skip(in))
+        in->at += peek(in, 0) == '\\';
+    skip(in);
+}
+
+static void skip_comment(scanner *in) {
+    in->at += 2;
+    if (skip_long_string(in))
+        return;
+    while (in->at < in->end && !is_newline(peek(in, 0)))
+        in->at++;
+}
+
+/* A name that follows no dot starts a new chain. A bracket carries on the chain inside it, since
+ * Lua follows that too. */
+static void read_symbol(scanner *in) {
+    int c = peek(in, 0), *links = &in->links[in->depth];
+    if (is_word(c)) {
+        *links = in->after_dot ? *links : 0;
+        while (is_word(peek(in, 1)))
+            in->at++;
+    } else if (c == '(' || c == '[') {
+        *links += c == '[';
+        in->depth += in->depth + 1 < MAX_BRACKETS;
+        in->links[in->depth] = 0;
+    } else if ((c == ')' || c == ']') && in->depth > 0) {
+        in->links[--in->depth] += *links;
+    } else {
+        *links = c == '.' ? *links + 1 : 0;
+    }
+    in->after_dot = c == '.' && peek(in, 1) != '.';
+    in->at++;
+    for (; c == '.' && peek(in, 0) == '.'; in->at++)
+        *links = 0;
+}
+
+dr_source_scan dr_scan_source(const char *text, size_t length) {
+    dr_source_scan found = {0};
+    scanner in = {text, text + length, 1};
+    while (in.at < in.end && !found.stray && !found.long_chain_line) {
+        int c = peek(&in, 0);
+        if (c == 0 || c >= 0x80)
+            found = (dr_source_scan){in.at, in.line};
+        else if (c <= ' ')
+            skip(&in);
+        else if (c == '"' || c == '\'')
+            skip_quoted(&in);
+        else if (c == '-' && peek(&in, 1) == '-')
+            skip_comment(&in);
+        else if (!skip_long_string(&in))
+            read_symbol(&in);
+        if (in.links[in.depth] > DR_MAX_INDEX_CHAIN)
+            found.long_chain_line = in.line;
+    }
+    return found;
+}

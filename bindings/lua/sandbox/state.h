@@ -1,0 +1,89 @@
+/* What the parts of the sandbox share. Nothing outside this folder includes it. */
+#ifndef DR_SANDBOX_STATE_H
+#define DR_SANDBOX_STATE_H
+
+#include "bindings/lua/sandbox/sandbox.h"
+
+#include <string.h>
+
+/* docs/limits.md states these. */
+enum {
+    DR_HOOK_INTERVAL = 100,
+    DR_BYTES_PER_WORK = 16,
+    DR_MAX_STRING = 2 << 20,
+    DR_MAX_SOURCE = 2 << 20,
+    DR_MAX_CALL_DEPTH = 1000,
+    DR_MAX_RESULTS = 10000,
+    DR_MAX_NESTING = 32,
+    DR_WALKS = 16
+};
+
+/* Tables of the sandbox's own, kept in the registry. */
+typedef enum dr_shelf {
+    DR_SHELF_GLOBALS,      /* the values behind the scripts' view of their globals */
+    DR_SHELF_GLOBAL_SITES, /* name: true if built in, or where a script assigned it */
+    DR_SHELF_MODULES,      /* name: what require gave */
+    DR_SHELF_REQUIRING,    /* the names being required, outermost first */
+    DR_SHELF_PATHS,        /* a script's path as Lua's messages spell it: the whole path */
+    DR_SHELF_WALKS,        /* the sorted keys of each dr_walk */
+    DR_SHELF_GUARD,        /* the metatable of a script's metatable that has none of its own */
+    DR_SHELF_REMEMBERED,   /* what dr_hidden_state_remember saw */
+    DR_SHELVES
+} dr_shelf;
+
+typedef struct dr_heap {
+    size_t bytes, limit;
+    size_t ceiling;        /* below the limit, so that one script cannot leave the rest nothing */
+    size_t longest_string; /* ever made, in bytes */
+} dr_heap;
+
+/* Zeroed as each call begins. */
+typedef struct dr_call {
+    int64_t budget, remaining;
+    size_t longest_string; /* made by this call, in bytes */
+    size_t refused;        /* the size of a block that was refused and has not been granted since */
+    uint32_t intervals;
+    uint8_t tight_collections;
+    bool stopped;   /* the fault is final, and no script may run */
+    bool described; /* the fault describes this call */
+    bool placed;    /* the fault's file and line are a recent place in this call */
+    bool walked, timed;
+} dr_call;
+
+typedef struct dr_backstop {
+    int64_t time, remaining, overtime; /* nanoseconds, work, nanoseconds */
+    int slow_spells;
+} dr_backstop;
+
+/* A traversal in progress. */
+typedef struct dr_walk {
+    const void *table; /* NULL when free */
+    struct dr_keys *keys;
+    int position; /* of the key given last */
+    int64_t worth;
+} dr_walk;
+
+struct dr_sandbox {
+    dr_sandbox_hooks hooks;
+    lua_State *lua;
+    dr_call call;
+    dr_memory *memory;
+    dr_heap heap;
+    dr_backstop backstop;
+    bool sealed;
+    int shelves[DR_SHELVES];
+    int walk_count;
+    int64_t walk_floor;
+    dr_walk walks[DR_WALKS];
+    dr_fault fault;
+};
+
+static inline dr_sandbox *dr_sandbox_of(lua_State *lua) {
+    return *(dr_sandbox **)lua_getextraspace(lua);
+}
+
+static inline void dr_push_shelf(lua_State *lua, dr_shelf shelf) {
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, dr_sandbox_of(lua)->shelves[shelf]);
+}
+
+#endif
