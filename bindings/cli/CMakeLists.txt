@@ -1,4 +1,9 @@
 director_sources(sources)
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/bindings/levels/reading.c)
+  list(FILTER sources EXCLUDE REGEX "level_flags.c|setup.c")
+elseif(NOT EXISTS ${PROJECT_SOURCE_DIR}/bindings/c/match.c)
+  list(FILTER sources EXCLUDE REGEX "setup.c")
+endif()
 add_executable(director_program ${sources})
 director_configure(director_program)
 set_target_properties(director_program PROPERTIES

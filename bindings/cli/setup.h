@@ -2,16 +2,14 @@
 #ifndef CLI_SETUP_H
 #define CLI_SETUP_H
 
-#include "bindings/cli/command.h"
+#include "bindings/cli/level_flags.h"
 #include "bindings/sim/sim.h"
 
 extern const cli_option cli_level_options[]; /* --level */
-extern const cli_option
-    cli_selector_options[];                  /* --blocked, --opaque, --floor, --no-spawn, --name */
 extern const cli_option cli_match_options[]; /* --seed, --set */
 extern const cli_option cli_bot_options[];   /* --players, --skill, --tick-rate */
 
-/* All four, for a command's `options`. */
+/* All of them and the selectors, for a command's `options`. */
 #define CLI_SETUP_OPTIONS \
     cli_level_options, cli_selector_options, cli_match_options, cli_bot_options
 
@@ -33,6 +31,7 @@ typedef struct cli_setup {
     dr_sim_config bots;
     cli_tweak tweaks[CLI_MAX_TWEAKS];
     size_t tweak_count;
+    char message[1024]; /* why reading failed */
 } cli_setup;
 
 /* Reads the rules of operand 0, checks that they load, and reads the level: --level, or else the

@@ -70,6 +70,9 @@ static void end_round(dr_sim *sim) {
 /* The marker to go to next, or -1 if no objective that is left has one. */
 static int32_t next_marker(dr_sim *sim) {
     sim_quest *quest = &sim->state.quest;
+    size_t exit = 0;
+    if (sim->settings->default_objectives && !dr_sim_next_marker(sim, "exit", &exit))
+        return -1;
     for (; quest->objective < sim->settings->objective_count; quest->objective++) {
         const sim_objective *objective = &sim->settings->objectives[quest->objective];
         sim_bot *leader = &sim->state.bots.items[0];
@@ -83,7 +86,7 @@ static int32_t next_marker(dr_sim *sim) {
     return -1;
 }
 
-/* Objectives that all lie underfoot, such as a start with no exit, make no round. */
+/* Objectives that all lie underfoot make no round. */
 static void choose_goal(dr_sim *sim) {
     sim_quest *quest = &sim->state.quest;
     quest->marker = next_marker(sim);
