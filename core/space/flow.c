@@ -101,6 +101,7 @@ static void spread_from_starts(spread *flow) {
             dr_grid_nearest(&level->grid, position_of(marker), is_passable, level, &cell))
             offer(flow, (dr_lead){0, dr_grid_index(&level->grid, cell), DR_NO_DIRECTION});
     }
+    flow->level->has_start = flow->linked.count > 0;
     drain(flow);
 }
 

@@ -79,18 +79,20 @@ double dr_level_flow_near(const director_level *level, dr_point point) {
     return dr_level_flow(level, dr_grid_index(&level->grid, cell));
 }
 
-const dr_passage *dr_level_passages(const director_level *level, uint32_t index, uint32_t *count) {
-    const dr_passage *passages = level->passages.items;
+uint32_t dr_level_first_passage(const director_level *level, uint32_t index) {
     uint32_t first = 0, end = level->passages.count;
     while (first < end) {
         uint32_t middle = (first + end) / 2;
-        if (passages[middle].from < index)
+        if (level->passages.items[middle].from < index)
             first = middle + 1;
         else
             end = middle;
     }
-    while (end < level->passages.count && passages[end].from == index)
-        end++;
-    *count = end - first;
-    return passages + first;
+    return first;
+}
+
+const dr_passage *dr_level_passages(const director_level *level, uint32_t index, uint32_t *count) {
+    uint32_t first = dr_level_first_passage(level, index);
+    *count = dr_level_first_passage(level, index + 1) - first;
+    return level->passages.items + first;
 }

@@ -64,9 +64,11 @@ struct director_level {
     DR_ARRAY(director_link) links;
     DR_ARRAY(dr_passage) passages; /* in order of `from` */
     bool has_zone_rules;           /* some zone forbids or favours */
-    bool has_exit;                 /* one that can be reached from a start */
-    double flow_length;            /* world units */
-    double link_ratio; /* the least of 1 and each link's length over the open walk it replaces */
+    bool has_favoured_zones;
+    bool has_start;
+    bool has_exit;      /* one that can be reached from a start */
+    double flow_length; /* world units */
+    double link_ratio;  /* the least of 1 and each link's length over the open walk it replaces */
     uint64_t hash;
     const void *public_grid; /* the binding's description of the grid, kept in the arena */
 };
@@ -147,6 +149,33 @@ static inline bool dr_box_contains(const dr_box *box, dr_cell cell) {
            cell.y <= box->high.y && cell.floor >= box->low.floor && cell.floor <= box->high.floor;
 }
 
+static inline dr_box dr_grid_box(const dr_grid *grid) {
+    return (dr_box){{0, 0, 0}, {grid->width - 1, grid->height - 1, grid->floors - 1}};
+}
+
+static inline dr_box dr_box_around(dr_cell cell, int32_t cells, int32_t floors) {
+    return (dr_box){{cell.x - cells, cell.y - cells, cell.floor - floors},
+                    {cell.x + cells, cell.y + cells, cell.floor + floors}};
+}
+
+static inline bool dr_box_is_empty(dr_box box) {
+    return box.low.x > box.high.x || box.low.y > box.high.y || box.low.floor > box.high.floor;
+}
+
+static inline dr_cell dr_cell_least(dr_cell a, dr_cell b) {
+    return (dr_cell){a.x < b.x ? a.x : b.x, a.y < b.y ? a.y : b.y,
+                     a.floor < b.floor ? a.floor : b.floor};
+}
+
+static inline dr_cell dr_cell_most(dr_cell a, dr_cell b) {
+    return (dr_cell){a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y,
+                     a.floor > b.floor ? a.floor : b.floor};
+}
+
+static inline dr_box dr_box_overlap(dr_box a, dr_box b) {
+    return (dr_box){dr_cell_most(a.low, b.low), dr_cell_least(a.high, b.high)};
+}
+
 /* The nearest cell to a point, at most two cells from the one under it, that passes `test`. */
 bool dr_grid_nearest(const dr_grid *grid, dr_point point,
                      bool (*test)(const void *user, uint32_t index), const void *user,
@@ -161,6 +190,8 @@ static inline double dr_level_flow(const director_level *level, uint32_t index) 
 /* As dr_world_flow. */
 double dr_level_flow_near(const director_level *level, dr_point point);
 
+/* The place in `passages` of the first that leaves from a cell or a later one. */
+uint32_t dr_level_first_passage(const director_level *level, uint32_t index);
 /* The passages that leave a cell marked DR_LINK_END. */
 const dr_passage *dr_level_passages(const director_level *level, uint32_t index, uint32_t *count);
 

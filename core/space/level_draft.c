@@ -171,6 +171,7 @@ void dr_draft_add_zone(dr_draft *draft, const director_zone *zone) {
         (dr_zone){copy, bounds_of(&level->grid, &copy), director_field(&copy.properties, "forbid"),
                   director_field(&copy.properties, "favour")};
     level->has_zone_rules |= added->forbid || added->favour;
+    level->has_favoured_zones |= added->favour != NULL;
 }
 
 static void add_passages(director_level *level, dr_cell from, dr_cell to, double length) {

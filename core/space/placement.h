@@ -1,7 +1,8 @@
 /* The active area: finding a fair cell for a spawn, within a counted budget of work.
  *
- * Everything that shapes a search's future is in dr_search. Caches inside the world may make a
- * search faster, but never change its result or the work it counts: a restored match has none. */
+ * Everything that shapes a search's future is in dr_search or dr_world_visit. Caches inside the
+ * world may make a search faster, but never change its result or the work it counts: a restored
+ * match has none. A unit of work is about what it takes to read one cell along a ray. */
 #ifndef DR_PLACEMENT_H
 #define DR_PLACEMENT_H
 
@@ -96,7 +97,8 @@ const char *dr_refusal_text(dr_refusal refusal);
 typedef struct dr_search {
     uint64_t seed;
     uint32_t refused[DR_REFUSAL_COUNT]; /* cells so far, by reason */
-    uint32_t stage, viewer, cursor;     /* where to resume */
+    uint32_t stage, turn;               /* where to resume */
+    uint64_t cursor;
 } dr_search;
 
 typedef enum dr_search_result {
@@ -114,8 +116,9 @@ typedef struct dr_spot {
 
 dr_search dr_search_begin(uint64_t seed);
 void dr_search_visit(dr_search *search, dr_visitor *visitor);
-/* Subtracts its work from `budget`, and always makes some progress if that starts above 0. A spot
- * it gives holds every guarantee for the surroundings of this very call. */
+/* Subtracts its work from `budget`, and always makes some progress if that starts above 0. It may
+ * overdraw by one cell's checks and one flood of the area. A spot it gives holds every guarantee
+ * for the surroundings of this very call. */
 dr_search_result dr_search_run(dr_search *search, const dr_surroundings *surroundings,
                                const dr_wish *wish, int64_t *budget, dr_spot *spot);
 
