@@ -110,6 +110,9 @@ DIRECTOR_API director_status director_set_alive(director_match *match, director_
 /* NULL goes back to seeing all around. */
 DIRECTOR_API director_status director_set_view(director_match *match, director_player_id player,
                                                const director_view *view);
+/* Reads x, y, z and facing. Gives false, and leaves `pose` alone, if there is no such player. */
+DIRECTOR_API bool director_get_player(const director_match *match, director_player_id player,
+                                      double pose[4]);
 DIRECTOR_API director_status director_remove_player(director_match *match,
                                                     director_player_id player);
 
@@ -206,6 +209,20 @@ DIRECTOR_API director_status director_eval(director_match *match, const char *co
 DIRECTOR_API director_status director_set(director_match *match, const char *name,
                                           director_value value);
 DIRECTOR_API director_status director_enable(director_match *match, const char *rule, bool on);
+
+/* A second listener, for a tool that serves a match which something else ticks. Either function may
+ * be NULL. In `ticked`, the calls that take a const match may be used. */
+typedef struct director_observer {
+    size_t size;
+    void (*log)(void *user, const director_log_entry *entry); /* as well as the config's hook */
+    void (*ticked)(void *user, const director_match *match);  /* at the end of each tick */
+    void *user;
+} director_observer;
+
+DIRECTOR_API void director_observer_init(director_observer *observer, size_t size);
+/* A match has one observer, which this replaces. NULL removes it. */
+DIRECTOR_API director_status director_observe(director_match *match,
+                                              const director_observer *observer);
 
 /* While paused, a tick takes input and its dt is ignored. */
 DIRECTOR_API director_status director_pause(director_match *match, bool paused);

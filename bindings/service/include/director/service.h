@@ -25,6 +25,7 @@ typedef struct director_served {
     uint64_t rules_hash;            /* of the files last loaded or refused; 0 if unreadable */
     const char *const *level_files; /* what its level was read from; valid until a reload */
     size_t level_file_count;
+    uint64_t reloads; /* tried so far, good or bad */
 } director_served;
 
 typedef struct director_reload {
@@ -103,6 +104,9 @@ enum { DIRECTOR_RELOAD_RULES = 1, DIRECTOR_RELOAD_LEVEL = 2 };
  * A level that reads as it did before is left in place, and so are its agents. */
 DIRECTOR_API director_status director_service_reload(director_service *service, int64_t match,
                                                      unsigned parts, const director_rules *rules);
+/* Adds a line of the host's own to what a match's subscribers see of its log. */
+DIRECTOR_API director_status director_service_log(director_service *service, int64_t match,
+                                                  director_severity severity, const char *message);
 /* Tells subscribers of breakpoints reached in the host's ticks. Call it once a frame. */
 DIRECTOR_API void director_service_poll(director_service *service);
 

@@ -1,0 +1,12 @@
+/* Base64 with padding, as in RFC 4648. */
+#ifndef DR_BASE64_H
+#define DR_BASE64_H
+
+#include "core/memory.h"
+
+/* A string in the arena; nil without memory. */
+director_value dr_base64_encode(dr_arena *arena, const void *bytes, size_t length);
+/* `bytes` has room for `length` / 4 * 3. False if the text is not base64. */
+bool dr_base64_decode(const char *text, size_t length, uint8_t *bytes, size_t *decoded);
+
+#endif

@@ -1,0 +1,88 @@
+#include "bindings/service/confinement.h"
+
+#include <stdlib.h>
+
+#ifdef _WIN32
+#include <windows.h>
+
+#define SEPARATORS "/\\"
+
+static bool resolve(const char *path, char real[DR_SERVICE_PATH]) {
+    wchar_t wide[DR_SERVICE_PATH];
+    if (!MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, DR_SERVICE_PATH))
+        return false;
+    HANDLE file = CreateFileW(wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                              OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return false;
+    DWORD length = GetFinalPathNameByHandleW(file, wide, DR_SERVICE_PATH, 0);
+    CloseHandle(file);
+    return length > 0 && length < DR_SERVICE_PATH &&
+           WideCharToMultiByte(CP_UTF8, 0, wide, -1, real, DR_SERVICE_PATH, NULL, NULL);
+}
+#else
+#define SEPARATORS "/"
+
+static bool resolve(const char *path, char real[DR_SERVICE_PATH]) {
+    return realpath(path, real) != NULL;
+}
+#endif
+
+static bool is_separator(char c) {
+    return c && strchr(SEPARATORS, c);
+}
+
+static bool covers(const director_service *service, const char *real) {
+    for (uint32_t i = 0; i < service->allowed.count; i++) {
+        const char *allowed = service->allowed.items[i];
+        size_t length = strlen(allowed);
+        if (strncmp(real, allowed, length) == 0 &&
+            (!real[length] || is_separator(real[length]) || is_separator(allowed[length - 1])))
+            return true;
+    }
+    return false;
+}
+
+director_status dr_service_allow(director_service *service, const char *path) {
+    char real[DR_SERVICE_PATH];
+    if (!path || !resolve(path, real))
+        return dr_service_fail(service, DIRECTOR_FILE_ERROR, "%s: no such file or folder",
+                               path ? path : "");
+    if (covers(service, real))
+        return DIRECTOR_OK;
+    const char *copy = dr_arena_copy(&service->lasting, real, strlen(real));
+    const char **slot = copy ? DR_PUSH(&service->memory, service->allowed) : NULL;
+    if (!slot)
+        return dr_service_out_of_memory(service);
+    *slot = copy;
+    return DIRECTOR_OK;
+}
+
+/* A ".." after a missing folder is refused: a reader that tidies paths could follow it out. */
+static bool resolve_nearest(const char *path, char real[DR_SERVICE_PATH]) {
+    char part[DR_SERVICE_PATH];
+    size_t length = strlen(path);
+    if (length >= sizeof part)
+        return false;
+    memcpy(part, path, length + 1);
+    while (!resolve(length > 0 ? part : ".", real)) {
+        if (length == 0)
+            return false;
+        do
+            length--;
+        while (length > 0 && !is_separator(part[length - 1]));
+        if (strncmp(part + length, "..", 2) == 0)
+            return false;
+        part[length] = '\0';
+    }
+    return true;
+}
+
+bool dr_service_allows(director_service *service, const char *path) {
+    char real[DR_SERVICE_PATH];
+    if (service->allowed.count > 0 && resolve_nearest(path, real) && covers(service, real))
+        return true;
+    dr_service_fail(service, DIRECTOR_FILE_ERROR,
+                    "%s: outside the folders that the service was started with", path);
+    return false;
+}

@@ -1,0 +1,130 @@
+/* The methods that ask a match what it is thinking, and tweak it. */
+#include "bindings/service/methods.h"
+#include "bindings/service/source.h"
+
+static const char *text_param(const director_call *call, const char *name) {
+    return director_as_string(director_call_param(call, name), NULL);
+}
+
+static bool switched_on(const director_call *call) {
+    return director_as_boolean(director_call_param(call, "on"), true);
+}
+
+static director_value with_file_errors(director_call *call, const director_value *errors) {
+    const dr_buffer *faults[] = {&call->served->rules_error, &call->served->level_error};
+    uint32_t count = (uint32_t)director_item_count(errors);
+    director_value *items =
+        dr_arena_allocate(call->scratch, (count + DR_COUNT_OF(faults)) * sizeof *items);
+    if (!items)
+        return *errors;
+    for (uint32_t i = 0; i < count; i++)
+        items[i] = errors->as.items[i];
+    for (size_t i = 0; i < DR_COUNT_OF(faults); i++)
+        if (faults[i]->length > 0)
+            items[count++] = dr_error_value(call->scratch, faults[i]->bytes);
+    return director_list(items, count);
+}
+
+static director_status reply_state(director_call *call, const director_value *state) {
+    const director_value *errors = director_field(state, "errors");
+    size_t size = 2 * state->count * sizeof *state;
+    director_value *pairs = errors ? dr_arena_allocate(call->scratch, size) : NULL;
+    if (!pairs)
+        return director_call_reply(call, state);
+    memcpy(pairs, state->as.items, size);
+    pairs[errors - state->as.items] = with_file_errors(call, errors);
+    director_value merged = director_table(pairs, state->count);
+    return director_call_reply(call, &merged);
+}
+
+static director_status reply_query(director_call *call, const char *topic, const char *param) {
+    const director_value *answer = NULL, *argument = director_call_param(call, param);
+    director_status status = director_query(call->match, topic, argument, &answer);
+    if (status != DIRECTOR_OK)
+        return dr_served_check(call->served, status);
+    return strcmp(topic, "state") == 0 ? reply_state(call, answer)
+                                       : director_call_reply(call, answer);
+}
+
+static director_status query(void *user, director_call *call) {
+    (void)user;
+    return reply_query(call, text_param(call, "topic"), "argument");
+}
+
+static director_status state(void *user, director_call *call) {
+    (void)user;
+    return reply_query(call, "state", NULL);
+}
+
+static director_status why(void *user, director_call *call) {
+    (void)user;
+    return reply_query(call, "why", "name");
+}
+
+static director_status eval(void *user, director_call *call) {
+    (void)user;
+    const director_value *answer = NULL;
+    director_status status = director_eval(call->match, text_param(call, "code"), &answer);
+    if (status != DIRECTOR_OK)
+        return dr_served_check(call->served, status);
+    const director_value *values = director_field(answer, "values");
+    dr_fields result = {0};
+    dr_fields_put(&result, "values", values ? *values : director_list(NULL, 0));
+    const director_value *output = director_field(answer, "output");
+    dr_fields_put(&result, "output", output ? *output : director_string(""));
+    if (director_as_boolean(director_call_param(call, "readable"), false))
+        dr_fields_text(&result, "text", director_as_string(director_field(answer, "text"), ""));
+    return dr_call_reply_fields(call, &result);
+}
+
+static director_status set(void *user, director_call *call) {
+    (void)user;
+    return dr_served_check(call->served, director_set(call->match, text_param(call, "name"),
+                                                      *director_call_param(call, "value")));
+}
+
+static director_status enable(void *user, director_call *call) {
+    (void)user;
+    return dr_served_check(
+        call->served, director_enable(call->match, text_param(call, "name"), switched_on(call)));
+}
+
+static director_status set_paused(void *user, director_call *call) {
+    (void)user;
+    return dr_served_check(call->served, director_pause(call->match, switched_on(call)));
+}
+
+static director_status step(void *user, director_call *call) {
+    (void)user;
+    int64_t steps = director_as_integer(director_call_param(call, "steps"), 1);
+    if (steps < 1 || steps > 1000000)
+        return director_call_fail(call, DIRECTOR_INVALID_ARGUMENT,
+                                  "steps must be from 1 to 1000000");
+    return dr_served_check(call->served, director_step(call->match, (uint32_t)steps));
+}
+
+static director_status speed(void *user, director_call *call) {
+    (void)user;
+    double factor = director_as_number(director_call_param(call, "speed"), 1);
+    return dr_served_check(call->served, director_set_speed(call->match, factor));
+}
+
+static director_status break_on(void *user, director_call *call) {
+    (void)user;
+    return dr_served_check(
+        call->served, director_break_on(call->match, text_param(call, "name"), switched_on(call)));
+}
+
+const dr_method dr_debug_methods[] = {
+    {"eval", "code:string readable?:boolean", eval},
+    {"state", "", state},
+    {"why", "name?:any", why},
+    {"query", "topic:string argument?:any", query},
+    {"set", "name:string value:any", set},
+    {"enable", "name:string on?:boolean", enable},
+    {"pause", "on?:boolean", set_paused},
+    {"step", "steps?:integer", step},
+    {"speed", "speed:number", speed},
+    {"break", "name:string on?:boolean", break_on},
+    {0},
+};

@@ -1,0 +1,41 @@
+/* A request on its way through a method, and the methods that are built in. */
+#ifndef DR_METHODS_H
+#define DR_METHODS_H
+
+#include "bindings/service/state.h"
+
+/* A status with no code of its own here is reported as -32000 minus the status. */
+enum {
+    DR_PARSE_ERROR = -32700,
+    DR_INVALID_REQUEST = -32600,
+    DR_METHOD_NOT_FOUND = -32601,
+    DR_INVALID_PARAMS = -32602,
+    DR_NEEDS_TOKEN = -32001,
+    DR_NOT_ALLOWED = -32002
+};
+
+struct director_call {
+    director_service *service;
+    director_client *client;
+    const director_value *params;
+    dr_served *served; /* NULL for DR_NO_MATCH */
+    director_match *match;
+    dr_arena *scratch;
+    size_t result_start; /* in the service's reply */
+    int code;            /* of the error, where the status does not say enough */
+};
+
+director_status dr_call_reply_fields(director_call *call, const dr_fields *result);
+director_status dr_call_refuse(director_call *call, int code, const char *message);
+dr_method *dr_find_method(director_service *service, const char *name);
+
+/* Answers one line, which holds a request or a batch of them. */
+void dr_answer_line(director_client *client, const char *line, size_t length);
+/* Answers a line that could not be read at all. */
+void dr_refuse_line(director_client *client, int code, const char *message);
+
+/* Each ends with {0}. */
+extern const dr_method dr_frame_methods[], dr_debug_methods[], dr_level_methods[],
+    dr_match_methods[], dr_client_methods[];
+
+#endif

@@ -1,0 +1,252 @@
+/* JSON-RPC itself: envelopes, batches and errors. */
+#include "bindings/service/methods.h"
+#include "bindings/service/signature.h"
+#include "core/spelling.h"
+
+enum { MAX_BATCH = 1000, MAX_BATCH_REPLY = 32 << 20, REPLY_MEMORY_KEPT = 1 << 20 };
+
+const director_value *director_call_param(const director_call *call, const char *name) {
+    return director_field(call->params, name);
+}
+
+const director_served *director_call_match(const director_call *call) {
+    return &call->served->view;
+}
+
+director_status director_call_reply(director_call *call, const director_value *result) {
+    dr_buffer *reply = &call->service->reply;
+    bool failed = reply->failed;
+    dr_buffer_truncate(reply, call->result_start);
+    reply->failed = failed;
+    dr_add_json(reply, result);
+    return DIRECTOR_OK;
+}
+
+director_status dr_call_reply_fields(director_call *call, const dr_fields *result) {
+    director_value table = dr_fields_table(result);
+    return director_call_reply(call, &table);
+}
+
+director_status director_call_fail(director_call *call, director_status status,
+                                   const char *message) {
+    return dr_service_fail(call->service, status, "%s", message ? message : "");
+}
+
+director_status dr_call_refuse(director_call *call, int code, const char *message) {
+    call->code = code;
+    return director_call_fail(call, DIRECTOR_INVALID_ARGUMENT, message);
+}
+
+dr_method *dr_find_method(director_service *service, const char *name) {
+    for (uint32_t i = 0; i < service->methods.count; i++)
+        if (strcmp(service->methods.items[i].name, name) == 0)
+            return &service->methods.items[i];
+    return NULL;
+}
+
+static void begin_response(dr_buffer *reply, const director_value *id, const char *member) {
+    dr_buffer_add(reply, "{\"jsonrpc\":\"2.0\",\"id\":");
+    dr_add_json(reply, id);
+    dr_buffer_add(reply, member);
+}
+
+static void add_error(dr_buffer *reply, const director_value *id, int code, const char *message) {
+    dr_fields error = {0};
+    dr_fields_integer(&error, "code", code);
+    dr_fields_text(&error, "message", message);
+    director_value table = dr_fields_table(&error);
+    begin_response(reply, id, ",\"error\":");
+    dr_add_json(reply, &table);
+    dr_buffer_add(reply, "}");
+}
+
+static director_status refuse_method(director_call *call, const char *name) {
+    director_service *service = call->service;
+    dr_spelling spelling = {.wrong = name};
+    for (uint32_t i = 0; i < service->methods.count; i++)
+        dr_spelling_offer(&spelling, service->methods.items[i].name);
+    call->code = DR_METHOD_NOT_FOUND;
+    return dr_service_fail(service, DIRECTOR_NOT_FOUND, "unknown method \"%.100s\"%s", name,
+                           dr_spelling_hint(&spelling));
+}
+
+static director_status choose_match(director_call *call, const dr_method *method) {
+    const director_value *id = director_call_param(call, "match");
+    if (id && dr_type_check(call->service, id, "integer") != DIRECTOR_OK)
+        return dr_service_fail(call->service, DIRECTOR_INVALID_ARGUMENT, "match: %s",
+                               call->service->message);
+    if (method->needs == DR_NO_MATCH)
+        return DIRECTOR_OK;
+    call->served = dr_service_find(call->service, director_as_integer(id, DR_DEFAULT_MATCH));
+    if (!call->served)
+        return DIRECTOR_NOT_FOUND;
+    call->match = call->served->view.match;
+    if (method->needs == DR_OPENED_MATCH && call->served->view.attached)
+        return dr_call_refuse(call, DR_NOT_ALLOWED,
+                              "this match belongs to a game, which alone may tick, restore or "
+                              "close it, or add agents to it");
+    return DIRECTOR_OK;
+}
+
+static director_status dispatch(director_call *call, const char *name) {
+    director_service *service = call->service;
+    if (!call->client->trusted && strcmp(name, "auth") != 0)
+        return dr_call_refuse(call, DR_NEEDS_TOKEN, "call auth with the server's token first");
+    const dr_method *method = dr_find_method(service, name);
+    if (!method)
+        return refuse_method(call, name);
+    director_status status = dr_signature_check(service, call->params, method->params, "match");
+    if (status != DIRECTOR_OK)
+        return dr_service_fail(service, status, "%s: %s", name, service->message);
+    status = choose_match(call, method);
+    if (status != DIRECTOR_OK)
+        return status;
+    service->message[0] = '\0';
+    return method->run(method->user, call);
+}
+
+static bool is_id(const director_value *id) {
+    return id && (id->type == DIRECTOR_NIL || id->type == DIRECTOR_INTEGER ||
+                  id->type == DIRECTOR_NUMBER || id->type == DIRECTOR_STRING);
+}
+
+static bool is_request(director_service *service, const director_value *request) {
+    const director_value *id = director_field(request, "id");
+    director_status status = dr_signature_check(
+        service, request, "jsonrpc:string method:string params?:any id?:any", NULL);
+    if (status != DIRECTOR_OK)
+        dr_service_fail(service, status, "not a request: %s", service->message);
+    else if (strcmp(director_as_string(director_field(request, "jsonrpc"), ""), "2.0") != 0)
+        status = dr_service_fail(service, DIRECTOR_BAD_DATA, "jsonrpc must be \"2.0\"");
+    else if (id && !is_id(id))
+        status = dr_service_fail(service, DIRECTOR_BAD_DATA, "id must be a number or a string");
+    return status == DIRECTOR_OK;
+}
+
+/* Client libraries send null or [] for a call with no arguments. */
+static const director_value *params_of(const director_value *request) {
+    static const director_value none = {.type = DIRECTOR_TABLE};
+    const director_value *params = director_field(request, "params");
+    bool empty = !params || params->type == DIRECTOR_NIL ||
+                 (params->type == DIRECTOR_LIST && params->count == 0);
+    return empty ? &none : params;
+}
+
+static bool holds_nul(const director_value *value) {
+    if (value->type == DIRECTOR_STRING)
+        return strlen(value->as.string) != value->count;
+    size_t count =
+        value->type == DIRECTOR_TABLE ? 2 * (size_t)value->count : director_item_count(value);
+    for (size_t i = 0; i < count; i++)
+        if (holds_nul(&value->as.items[i]))
+            return true;
+    return false;
+}
+
+static director_status perform(director_call *call, const director_value *request, bool suspect) {
+    dr_arena_reset(call->scratch);
+    call->service->memory.failed = false;
+    call->params = params_of(request);
+    call->result_start = call->service->reply.length;
+    if (call->result_start > MAX_BATCH_REPLY)
+        return director_call_fail(call, DIRECTOR_OVER_LIMIT, "this batch's answers pass 32 MB");
+    if (suspect && holds_nul(request))
+        return dr_call_refuse(call, DR_INVALID_PARAMS, "a string holds \\u0000");
+    director_status status =
+        dispatch(call, director_as_string(director_field(request, "method"), ""));
+    if (status == DIRECTOR_OK && call->service->memory.failed)
+        return dr_service_out_of_memory(call->service);
+    return status;
+}
+
+static int code_of(const director_call *call, director_status status) {
+    if (call->code)
+        return call->code;
+    bool bad_params = status == DIRECTOR_INVALID_ARGUMENT || status == DIRECTOR_NOT_FOUND;
+    return bad_params ? DR_INVALID_PARAMS : -32000 - (int)status;
+}
+
+/* Adds the response, if the request wants one, to the service's reply. */
+static bool answer(director_client *client, const director_value *request, bool suspect) {
+    director_service *service = client->service;
+    dr_buffer *reply = &service->reply;
+    const director_value *id = director_field(request, "id");
+    if (!is_request(service, request)) {
+        add_error(reply, is_id(id) ? id : NULL, DR_INVALID_REQUEST, service->message);
+        return true;
+    }
+    size_t start = reply->length;
+    bool failed = reply->failed;
+    begin_response(reply, id, ",\"result\":");
+    director_call call = {.service = service, .client = client, .scratch = &service->reply_memory};
+    director_status status = perform(&call, request, suspect);
+    dr_buffer_add(reply, reply->length > call.result_start ? "}" : "{}}");
+    if (!id || status != DIRECTOR_OK) {
+        dr_buffer_truncate(reply, start);
+        reply->failed = failed;
+    }
+    if (id && status != DIRECTOR_OK)
+        add_error(reply, id, code_of(&call, status),
+                  service->message[0] ? service->message : director_status_text(status));
+    director_service_poll(service);
+    return id != NULL;
+}
+
+static void answer_batch(director_client *client, const director_value *batch, bool suspect) {
+    dr_buffer *reply = &client->service->reply;
+    if (batch->count == 0 || batch->count > MAX_BATCH) {
+        add_error(reply, NULL, DR_INVALID_REQUEST, "a batch holds 1 to 1000 requests");
+        return;
+    }
+    size_t answered = 0;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        size_t start = reply->length;
+        dr_buffer_add(reply, answered ? "," : "[");
+        if (answer(client, &batch->as.items[i], suspect))
+            answered++;
+        else if (!reply->failed)
+            dr_buffer_truncate(reply, start);
+    }
+    if (answered)
+        dr_buffer_add(reply, "]");
+}
+
+static void send_reply(director_client *client) {
+    static const char no_memory[] = "{\"jsonrpc\":\"2.0\",\"id\":null,\"error\":"
+                                    "{\"code\":-32007,\"message\":\"out of memory\"}}\n";
+    dr_buffer *reply = &client->service->reply;
+    if (reply->length > 0)
+        dr_buffer_add(reply, "\n");
+    if (reply->failed)
+        client->send(client->user, no_memory, sizeof no_memory - 1);
+    else if (reply->length > 0)
+        client->send(client->user, reply->bytes, reply->length);
+    dr_buffer_truncate(reply, 0);
+    if (reply->capacity > REPLY_MEMORY_KEPT) {
+        dr_buffer_release(reply);
+        dr_arena_release(&client->service->reply_memory);
+    }
+}
+
+void dr_refuse_line(director_client *client, int code, const char *message) {
+    add_error(&client->service->reply, NULL, code, message);
+    send_reply(client);
+}
+
+void dr_answer_line(director_client *client, const char *line, size_t length) {
+    char message[256];
+    director_json *json = NULL;
+    director_status status = director_json_parse(line, length, &client->service->config.allocator,
+                                                 &json, message, sizeof message);
+    if (status != DIRECTOR_OK) {
+        dr_refuse_line(client, status == DIRECTOR_OUT_OF_MEMORY ? -32007 : DR_PARSE_ERROR, message);
+        return;
+    }
+    const director_value *root = director_json_root(json);
+    if (root->type == DIRECTOR_LIST)
+        answer_batch(client, root, director_json_holds_nul(json));
+    else
+        answer(client, root, director_json_holds_nul(json));
+    director_json_destroy(json);
+    send_reply(client);
+}

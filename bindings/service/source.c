@@ -1,0 +1,296 @@
+#include "bindings/service/source.h"
+
+#include "bindings/c/sized.h"
+#include "bindings/service/confinement.h"
+#include "bindings/service/notifications.h"
+
+#include <stdlib.h>
+
+void director_source_init(director_source *source, size_t size) {
+    static const director_source defaults = {0};
+    dr_sized_init(source, size, &defaults, sizeof defaults);
+}
+
+static const char *copy_text(dr_arena *arena, const char *text) {
+    return text ? dr_arena_copy(arena, text, strlen(text)) : NULL;
+}
+
+static void copy_selectors(dr_arena *arena, director_selectors *selectors) {
+    if (!selectors->items || selectors->count == 0)
+        return;
+    const char **items = dr_arena_allocate(arena, selectors->count * sizeof *items);
+    for (size_t i = 0; items && i < selectors->count; i++)
+        items[i] = copy_text(arena, selectors->items[i]);
+    selectors->items = items;
+}
+
+director_status dr_source_take(dr_served *served, const director_source *source) {
+    director_service *service = served->service;
+    director_source *own = &served->source;
+    director_level_options *options = &served->level_options;
+    director_level_options_init(options, sizeof *options);
+    if ((source && !dr_sized_read(own, sizeof *own, source)) ||
+        (own->level_options && !dr_sized_read(options, sizeof *options, own->level_options)))
+        return dr_service_fail(service, DIRECTOR_INVALID_ARGUMENT,
+                               "the source and its level options must come from their init calls");
+    dr_arena *arena = &served->source_memory;
+    service->memory.failed = false;
+    served->view.rules = own->rules = copy_text(arena, own->rules);
+    own->level = copy_text(arena, own->level);
+    own->level_options = options;
+    options->name = copy_text(arena, options->name);
+    copy_selectors(arena, &options->blocked);
+    copy_selectors(arena, &options->opaque);
+    copy_selectors(arena, &options->floor);
+    copy_selectors(arena, &options->no_spawn);
+    return service->memory.failed ? dr_service_out_of_memory(service) : DIRECTOR_OK;
+}
+
+void dr_source_release(dr_served *served) {
+    dr_arena_release(&served->source_memory);
+    dr_arena_release(&served->level_file_memory);
+    DR_RELEASE(&served->service->memory, served->level_files);
+    dr_buffer_release(&served->declaration);
+    dr_buffer_release(&served->rules_error);
+    dr_buffer_release(&served->level_error);
+}
+
+director_value dr_error_value(dr_arena *arena, const char *message) {
+    dr_fields error = {0};
+    const char *file = "";
+    long line = 0;
+    for (const char *colon = strchr(message, ':'); colon; colon = strchr(colon + 1, ':')) {
+        size_t digits = strspn(colon + 1, "0123456789");
+        if (digits == 0 || digits > 9 || colon[digits + 1] != ':')
+            continue;
+        file = dr_arena_copy(arena, message, (size_t)(colon - message));
+        line = strtol(colon + 1, NULL, 10);
+        message = colon + digits + 2 + (colon[digits + 2] == ' ');
+        break;
+    }
+    dr_fields_text(&error, "file", file);
+    dr_fields_integer(&error, "line", line);
+    dr_fields_text(&error, "message", message);
+    return dr_fields_keep(&error, arena);
+}
+
+/* What the owner's matches read is no secret from clients, wherever it lies. */
+static bool may_read(dr_served *served, bool confined, const char *path) {
+    if (confined)
+        return dr_service_allows(served->service, path);
+    if (!served->view.attached)
+        (void)dr_service_allow(served->service, path);
+    return true;
+}
+
+static director_status remember_error(dr_served *served, dr_buffer *error, director_status status) {
+    dr_buffer_truncate(error, 0);
+    if (status != DIRECTOR_OK)
+        dr_buffer_add(error, served->service->message);
+    return status;
+}
+
+/* ---- Rules ---- */
+
+static bool names_script(const char *path) {
+    size_t length = strlen(path);
+    return length >= 4 && strcmp(path + length - 4, ".lua") == 0;
+}
+
+/* A link inside an allowed folder may lead out of it. */
+static bool may_read_rules(dr_served *served, const director_rules *rules) {
+    const char *root = served->source.rules;
+    size_t folder = strlen(root);
+    if (names_script(root))
+        while (folder > 0 && root[folder - 1] != '/' && root[folder - 1] != '\\')
+            folder--;
+    const director_file *file;
+    for (size_t i = 0; (file = director_rules_file(rules, i)) != NULL; i++) {
+        char inside[DR_SERVICE_PATH], beside[DR_SERVICE_PATH];
+        dr_format(inside, sizeof inside, "%s/%s", root, file->path);
+        dr_format(beside, sizeof beside, "%.*s%s", (int)folder, root, file->path);
+        if (!may_read(served, served->confined, inside) ||
+            (names_script(root) && !may_read(served, served->confined, beside)))
+            return false;
+    }
+    return true;
+}
+
+static director_status read_rules(dr_served *served, director_rules **rules) {
+    director_service *service = served->service;
+    if (!may_read(served, served->confined, served->source.rules))
+        return DIRECTOR_FILE_ERROR;
+    if (director_rules_create(&service->config.allocator, rules) != DIRECTOR_OK)
+        return dr_service_out_of_memory(service);
+    director_status status = director_rules_read(*rules, served->source.rules);
+    if (status != DIRECTOR_OK)
+        return dr_service_fail(service, status, "%s", director_rules_message(*rules));
+    return DIRECTOR_OK;
+}
+
+static director_status vet_rules(dr_served *served, const director_rules *rules) {
+    if (!director_rules_file(rules, 0))
+        return dr_service_fail(served->service, DIRECTOR_FILE_ERROR, "%s: holds no .lua files",
+                               served->source.rules);
+    return may_read_rules(served, rules) ? DIRECTOR_OK : DIRECTOR_FILE_ERROR;
+}
+
+static director_status update_rules(dr_served *served, const director_rules *rules, bool install) {
+    director_rules *read = NULL;
+    director_status status = rules ? DIRECTOR_OK : read_rules(served, &read);
+    rules = rules ? rules : read;
+    served->view.rules_hash = status == DIRECTOR_OK ? director_rules_hash(rules) : 0;
+    if (status == DIRECTOR_OK && served->source.rules)
+        status = vet_rules(served, rules);
+    if (remember_error(served, &served->rules_error, status) == DIRECTOR_OK && install)
+        status = dr_served_check(served, director_load(served->view.match, rules));
+    director_rules_destroy(read);
+    return status;
+}
+
+/* ---- The level ---- */
+
+typedef struct level_reading {
+    dr_served *served;
+    bool confined, refused;
+} level_reading;
+
+static bool note_level_file(void *user, const char *path) {
+    level_reading *reading = user;
+    dr_served *served = reading->served;
+    if (!may_read(served, reading->confined, path)) {
+        reading->refused = true;
+        return false;
+    }
+    for (uint32_t i = 0; i < served->level_files.count; i++)
+        if (strcmp(served->level_files.items[i], path) == 0)
+            return true;
+    const char *copy = copy_text(&served->level_file_memory, path);
+    const char **slot = copy ? DR_PUSH(&served->service->memory, served->level_files) : NULL;
+    if (slot)
+        *slot = copy;
+    return true;
+}
+
+/* Notes what the rules now declare, and says whether that is news. */
+static bool note_declaration(dr_served *served, bool *typed) {
+    const director_value *settings = NULL;
+    (void)director_query(served->view.match, "settings", NULL, &settings);
+    const director_value *level = director_field(settings, "level");
+    *typed = level && !names_script(director_as_string(director_field(level, "file"), ""));
+    dr_buffer now = {&served->service->memory};
+    dr_add_json(&now, director_field(level, "data"));
+    bool changed = strcmp(dr_buffer_text(&now), dr_buffer_text(&served->declaration)) != 0;
+    dr_buffer_release(&served->declaration);
+    served->declaration = now;
+    return changed;
+}
+
+static director_status read_level(dr_served *served, bool confined, director_level **level) {
+    char message[DR_SERVICE_MESSAGE];
+    level_reading reading = {served, confined, false};
+    director_level_options options = served->level_options;
+    options.opening = note_level_file;
+    options.opening_user = &reading;
+    dr_arena_reset(&served->level_file_memory);
+    served->level_files.count = 0;
+    const director_source *source = &served->source;
+    director_status status =
+        source->declared_level && source->rules
+            ? director_level_read_declared(served->view.match, source->rules, source->level,
+                                           &options, level, message, sizeof message)
+            : director_level_read(source->level, &options, level, message, sizeof message);
+    served->view.level_files = served->level_files.items;
+    served->view.level_file_count = served->level_files.count;
+    if (status != DIRECTOR_OK && !reading.refused)
+        dr_service_fail(served->service, status, "%s", message);
+    return status;
+}
+
+/* Matches on equal levels hold one copy between them. */
+static director_level *shared_level(const director_service *service, director_level *level) {
+    for (uint32_t i = 0; level && i < service->matches.count; i++) {
+        const dr_served *other = service->matches.items[i];
+        director_level *theirs = director_get_level(other->view.match);
+        if (!other->view.attached && theirs &&
+            director_level_hash(theirs) == director_level_hash(level))
+            return theirs;
+    }
+    return level;
+}
+
+static director_status update_level(dr_served *served, bool reread, bool install) {
+    bool declared = served->source.declared_level && served->source.rules, typed = false;
+    if (declared && note_declaration(served, &typed))
+        reread = true;
+    if (!reread || !(declared || served->source.level))
+        return DIRECTOR_OK;
+    /* A level named in a console line is a client's choice, whoever opened the match. */
+    bool confined = served->confined || (typed && !served->source.level);
+    director_level *level = NULL;
+    director_status status = read_level(served, confined, &level);
+    uint64_t hash = level ? director_level_hash(level) : 0;
+    if (status == DIRECTOR_OK && install && hash != served->level_hash)
+        status = dr_served_check(
+            served, director_set_level(served->view.match, shared_level(served->service, level)));
+    if (status == DIRECTOR_OK)
+        served->level_hash = hash;
+    director_level_release(level);
+    return remember_error(served, &served->level_error, status);
+}
+
+/* ---- Both ---- */
+
+director_status dr_source_begin(dr_served *served) {
+    bool install = !served->view.attached;
+    director_status status =
+        served->source.rules ? update_rules(served, NULL, install) : DIRECTOR_OK;
+    return status == DIRECTOR_OK ? update_level(served, true, install) : status;
+}
+
+static void announce(dr_served *served, unsigned parts, const director_reload *reload) {
+    const director_service_config *config = &served->service->config;
+    if (!reload->ok)
+        dr_served_note(served, DIRECTOR_LOG_ERROR, "%s", reload->message);
+    else if (parts & DIRECTOR_RELOAD_RULES)
+        dr_served_note(served, DIRECTOR_LOG_INFO, "reloaded %s",
+                       served->source.rules ? served->source.rules : "the rules");
+    if (reload->level_changed)
+        dr_served_note(served, DIRECTOR_LOG_INFO, "reloaded the level");
+    if (config->reloaded)
+        config->reloaded(config->reloaded_user, reload);
+    dr_notify_reload(served, reload);
+}
+
+director_status dr_source_reload(dr_served *served, unsigned parts, const director_rules *rules) {
+    director_service *service = served->service;
+    if ((parts & DIRECTOR_RELOAD_RULES) && !rules && !served->source.rules)
+        return dr_service_fail(service, DIRECTOR_FILE_ERROR,
+                               "this match's rules were not read from files");
+    uint64_t level_hash = served->level_hash;
+    bool level_was_broken = served->level_error.length > 0;
+    char message[DR_SERVICE_MESSAGE] = "";
+    served->view.reloads++;
+    director_status status =
+        parts & DIRECTOR_RELOAD_RULES ? update_rules(served, rules, true) : DIRECTOR_OK;
+    if (status != DIRECTOR_OK)
+        dr_format(message, sizeof message, "%s", service->message);
+    director_status level_status = update_level(served, parts & DIRECTOR_RELOAD_LEVEL, true);
+    if (status == DIRECTOR_OK && level_status != DIRECTOR_OK) {
+        status = level_status;
+        dr_format(message, sizeof message, "%s", service->message);
+    }
+    director_reload reload = {&served->view, status == DIRECTOR_OK,
+                              served->level_hash != level_hash, message};
+    if ((parts & DIRECTOR_RELOAD_RULES) || !reload.ok || reload.level_changed || level_was_broken)
+        announce(served, parts, &reload);
+    return dr_service_fail(service, status, "%s", message);
+}
+
+director_status director_service_reload(director_service *service, int64_t match, unsigned parts,
+                                        const director_rules *rules) {
+    if (!service)
+        return DIRECTOR_INVALID_ARGUMENT;
+    dr_served *served = dr_service_find(service, match);
+    return served ? dr_source_reload(served, parts, rules) : DIRECTOR_NOT_FOUND;
+}

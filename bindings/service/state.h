@@ -1,0 +1,88 @@
+/* What a service is made of. */
+#ifndef DR_SERVICE_STATE_H
+#define DR_SERVICE_STATE_H
+
+#include "bindings/service/fields.h"
+
+#include <director/service.h>
+
+enum { DR_SERVICE_MESSAGE = 2048, DR_SERVICE_PATH = 4096, DR_DEFAULT_MATCH = 1 };
+
+typedef struct dr_served {
+    director_served view;
+    director_service *service;
+    bool confined; /* a client opened it, so it reads only what the service allows */
+
+    dr_arena source_memory;
+    director_source source;
+    director_level_options level_options;
+
+    dr_arena level_file_memory;
+    DR_ARRAY(const char *) level_files;
+    uint64_t level_hash;   /* of the level last read; 0 for the open plane */
+    dr_buffer declaration; /* as JSON, what the rules declared when it was read */
+
+    /* Faults in files that never reached the match, which so cannot show them itself. */
+    dr_buffer rules_error, level_error;
+
+    double time;  /* at the last tick */
+    bool stopped; /* a step ran and left it paused: perhaps at a breakpoint */
+} dr_served;
+
+typedef struct dr_subscription {
+    int64_t match;
+    unsigned topics; /* a bit for each dr_topic */
+} dr_subscription;
+
+struct director_client {
+    director_service *service;
+    director_sender send;
+    void *user;
+    dr_buffer token; /* the one it must give */
+    bool trusted;
+    dr_buffer line;
+    bool skipping; /* the rest of a line that was refused */
+    DR_ARRAY(dr_subscription) subscriptions;
+};
+
+typedef struct dr_method {
+    const char *name;
+    const char *params;
+    director_method run;
+    enum { DR_ANY_MATCH, DR_OPENED_MATCH, DR_NO_MATCH } needs;
+    void *user;
+} dr_method;
+
+struct director_service {
+    dr_memory memory;
+    director_service_config config;
+    dr_arena lasting;
+    DR_ARRAY(const char *) allowed; /* real paths */
+    DR_ARRAY(dr_method) methods;
+    DR_ARRAY(dr_served *) matches;
+    DR_ARRAY(director_client *) clients;
+    int64_t last_id;
+
+    /* A notification can arise in the middle of a request, so each has scratch of its own. */
+    dr_buffer reply, notification;
+    dr_arena reply_memory, notification_memory;
+
+    char message[DR_SERVICE_MESSAGE];
+};
+
+/* Sets the service's message, and returns `status`. */
+director_status dr_service_fail(director_service *service, director_status status,
+                                const char *format, ...) DR_PRINTF(3, 4);
+director_status dr_service_out_of_memory(director_service *service);
+/* Takes the match's message as the service's, unless `status` is DIRECTOR_OK. */
+director_status dr_served_check(dr_served *served, director_status status);
+/* Tells the log hook. */
+void dr_served_note(dr_served *served, director_severity severity, const char *format, ...)
+    DR_PRINTF(3, 4);
+
+/* NULL, with a message, if there is none. */
+dr_served *dr_service_find(director_service *service, int64_t id);
+director_status dr_service_open(director_service *service, const director_source *source,
+                                const director_config *config, bool confined, dr_served **opened);
+
+#endif
