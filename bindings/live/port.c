@@ -1,0 +1,213 @@
+#include "bindings/live/port.h"
+
+#include "bindings/live/token.h"
+#include "core/buffer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* libuv reads at most 32 times from a client in one turn, so READ_SIZE bounds a frame's work. */
+enum { MAX_PEERS = 64, MAX_UNSENT = 16 << 20, READ_SIZE = 8192, RETRY_MILLISECONDS = 2 };
+enum { STALLED_RETRY_MILLISECONDS = 50, OUTBOX_KEPT = 1 << 20 };
+
+typedef struct peer {
+    uv_tcp_t socket;
+    dr_port *port;
+    director_client *client;
+    dr_memory memory;
+    dr_buffer outbox;
+    size_t sent;  /* of the outbox */
+    bool ending;  /* it has nothing more to ask */
+    bool dropped; /* it is too far behind, or gone */
+} peer;
+
+struct dr_port {
+    uv_tcp_t listener;
+    uv_timer_t retry;
+    int open_handles;
+    director_service *service;
+    int number;
+    dr_token token;
+    peer *peers[MAX_PEERS]; /* oldest first */
+    size_t peer_count;
+    char incoming[READ_SIZE];
+};
+
+static void free_peer(uv_handle_t *socket) {
+    peer *closed = socket->data;
+    dr_buffer_release(&closed->outbox);
+    free(closed);
+}
+
+static void close_peer(dr_port *port, size_t index) {
+    peer *closing = port->peers[index];
+    memmove(&port->peers[index], &port->peers[index + 1],
+            (--port->peer_count - index) * sizeof(peer *));
+    director_client_disconnect(closing->client);
+    uv_close((uv_handle_t *)&closing->socket, free_peer);
+}
+
+/* Only queues, since it may be called from inside the host's tick. */
+static void queue_line(void *user, const char *line, size_t length) {
+    peer *to = user;
+    if (to->outbox.length - to->sent > MAX_UNSENT)
+        to->dropped = true;
+    if (!to->dropped)
+        dr_buffer_append(&to->outbox, line, length);
+    to->dropped |= to->outbox.failed;
+}
+
+/* Gives the bytes written or a libuv error. uv_write would raise SIGPIPE in the host when the peer
+ * has gone. */
+static ssize_t write_some(peer *to, char *bytes, size_t length) {
+#ifdef MSG_NOSIGNAL
+    uv_os_fd_t socket;
+    if (uv_fileno((uv_handle_t *)&to->socket, &socket) != 0)
+        return UV_EBADF;
+    ssize_t written = send(socket, bytes, length, MSG_NOSIGNAL);
+    return written >= 0 ? written : errno == EINTR ? UV_EAGAIN : uv_translate_sys_error(errno);
+#else
+    uv_buf_t buffer = uv_buf_init(bytes, (unsigned)length);
+    return uv_try_write((uv_stream_t *)&to->socket, &buffer, 1);
+#endif
+}
+
+/* Says whether anything went. */
+static bool flush_peer(peer *to) {
+    dr_buffer *outbox = &to->outbox;
+    if (to->dropped || outbox->length == 0)
+        return false;
+    ssize_t written = write_some(to, outbox->bytes + to->sent, outbox->length - to->sent);
+    to->dropped = written < 0 && written != UV_EAGAIN;
+    to->sent += written > 0 ? (size_t)written : 0;
+    if (to->sent > outbox->length / 2) {
+        memmove(outbox->bytes, outbox->bytes + to->sent, outbox->length - to->sent);
+        dr_buffer_truncate(outbox, outbox->length - to->sent);
+        to->sent = 0;
+    }
+    if (outbox->length == 0 && outbox->capacity > OUTBOX_KEPT)
+        dr_buffer_release(outbox);
+    return written > 0;
+}
+
+static void on_retry(uv_timer_t *timer) {
+    dr_port_flush(timer->data);
+}
+
+void dr_port_flush(dr_port *port) {
+    bool waiting = false, moving = false;
+    for (size_t i = port->peer_count; i-- > 0;) {
+        peer *to = port->peers[i];
+        moving |= flush_peer(to);
+        if (to->dropped || (to->ending && to->outbox.length == 0))
+            close_peer(port, i);
+        else
+            waiting |= to->outbox.length > 0;
+    }
+    if (waiting && !uv_is_active((uv_handle_t *)&port->retry))
+        uv_timer_start(&port->retry, on_retry,
+                       moving ? RETRY_MILLISECONDS : STALLED_RETRY_MILLISECONDS, 0);
+}
+
+static void lend_buffer(uv_handle_t *socket, size_t suggested, uv_buf_t *buffer) {
+    (void)suggested;
+    *buffer = uv_buf_init(((peer *)socket->data)->port->incoming, READ_SIZE);
+}
+
+static void on_read(uv_stream_t *socket, ssize_t length, const uv_buf_t *buffer) {
+    peer *from = socket->data;
+    if (length > 0)
+        director_client_receive(from->client, buffer->base, (size_t)length);
+    else if (length == UV_EOF)
+        director_client_receive(from->client, "\n", 1);
+    from->ending |= length < 0;
+    dr_port_flush(from->port);
+}
+
+/* Connections that never give the token must not keep out one that would. */
+static bool make_room(dr_port *port) {
+    for (size_t i = 0; port->peer_count == MAX_PEERS && i < MAX_PEERS; i++)
+        if (!director_client_trusted(port->peers[i]->client))
+            close_peer(port, i);
+    return port->peer_count < MAX_PEERS;
+}
+
+static void on_connection(uv_stream_t *listener, int status) {
+    dr_port *port = listener->data;
+    peer *arrived = status == 0 ? calloc(1, sizeof *arrived) : NULL;
+    if (!arrived || uv_tcp_init(listener->loop, &arrived->socket) != 0) {
+        free(arrived);
+        return;
+    }
+    arrived->socket.data = arrived;
+    arrived->port = port;
+    arrived->memory = dr_memory_from(NULL);
+    arrived->outbox.memory = &arrived->memory;
+    if (uv_accept(listener, (uv_stream_t *)&arrived->socket) != 0 || !make_room(port) ||
+        director_client_connect(port->service, port->token.text, queue_line, arrived,
+                                &arrived->client) != DIRECTOR_OK) {
+        uv_close((uv_handle_t *)&arrived->socket, free_peer);
+        return;
+    }
+    port->peers[port->peer_count++] = arrived;
+    (void)uv_tcp_nodelay(&arrived->socket, 1);
+    arrived->dropped = uv_read_start((uv_stream_t *)&arrived->socket, lend_buffer, on_read) != 0;
+}
+
+static int listen_on(dr_port *port, int number) {
+    struct sockaddr_in address;
+    int size = sizeof address;
+    int error = uv_ip4_addr("127.0.0.1", number, &address);
+    if (error == 0)
+        error = uv_tcp_bind(&port->listener, (struct sockaddr *)&address, 0);
+    if (error == 0)
+        error = uv_listen((uv_stream_t *)&port->listener, 2 * MAX_PEERS, on_connection);
+    if (error == 0)
+        error = uv_tcp_getsockname(&port->listener, (struct sockaddr *)&address, &size);
+    port->number = error == 0 ? ntohs(address.sin_port) : 0;
+    return error;
+}
+
+director_status dr_port_open(uv_loop_t *loop, director_service *service, int number, dr_port **port,
+                             char *message, size_t capacity) {
+    dr_port *made = calloc(1, sizeof *made);
+    if (!made || uv_tcp_init(loop, &made->listener) != 0) {
+        free(made);
+        dr_format(message, capacity, "out of memory");
+        return DIRECTOR_OUT_OF_MEMORY;
+    }
+    (void)uv_timer_init(loop, &made->retry);
+    made->listener.data = made->retry.data = made;
+    made->open_handles = 2;
+    made->service = service;
+    int error = listen_on(made, number);
+    if (error != 0)
+        dr_format(message, capacity, "cannot listen on port %d: %s", number, uv_strerror(error));
+    director_status status = error == 0
+                                 ? dr_token_issue(&made->token, made->number, message, capacity)
+                                 : DIRECTOR_FILE_ERROR;
+    if (status == DIRECTOR_OK)
+        *port = made;
+    else
+        dr_port_close(made);
+    return status;
+}
+
+int dr_port_number(const dr_port *port) {
+    return port->number;
+}
+
+static void on_handle_closed(uv_handle_t *handle) {
+    dr_port *port = handle->data;
+    if (--port->open_handles == 0)
+        free(port);
+}
+
+void dr_port_close(dr_port *port) {
+    dr_port_flush(port);
+    while (port->peer_count > 0)
+        close_peer(port, port->peer_count - 1);
+    dr_token_withdraw(&port->token);
+    uv_close((uv_handle_t *)&port->listener, on_handle_closed);
+    uv_close((uv_handle_t *)&port->retry, on_handle_closed);
+}
