@@ -1,0 +1,84 @@
+/* The level that a rule set names with director.level. */
+#include "bindings/levels/disk.h"
+#include "bindings/levels/fields.h"
+#include "bindings/levels/formats.h"
+#include "bindings/levels/path.h"
+
+#include <string.h>
+
+/* Everything is copied, since the host's callbacks may query the match again. */
+static const char *copy_of(dr_reading *reading, const director_value *string) {
+    return dr_reading_format(reading, "%s", director_as_string(string, ""));
+}
+
+static void adopt_selectors(dr_reading *reading, director_selectors *selectors,
+                            const director_value *declared) {
+    if (selectors->count > 0 || !declared)
+        return;
+    bool single = declared->type == DIRECTOR_STRING;
+    size_t count = single ? 1 : director_item_count(declared);
+    const char **items = DR_READING_NEW(reading, const char *, count);
+    if (!items)
+        return;
+    for (size_t i = 0; i < count; i++)
+        items[i] = copy_of(reading, single ? declared : director_item(declared, i));
+    *selectors = (director_selectors){items, count};
+}
+
+static void adopt_options(dr_reading *reading, const director_value *declared) {
+    director_level_options *options = &reading->options;
+    reading->selectors_are_defaults = !options->blocked.count && !options->opaque.count &&
+                                      !options->floor.count && !options->no_spawn.count &&
+                                      !options->name && !dr_field(declared, "file");
+    adopt_selectors(reading, &options->blocked, dr_field(declared, "blocked"));
+    adopt_selectors(reading, &options->opaque, dr_field(declared, "opaque"));
+    adopt_selectors(reading, &options->floor, dr_field(declared, "floor"));
+    adopt_selectors(reading, &options->no_spawn, dr_field(declared, "no_spawn"));
+    if (!options->name && dr_field(declared, "name"))
+        options->name = copy_of(reading, dr_field(declared, "name"));
+    if (options->cell_size == 0)
+        options->cell_size = director_as_number(dr_field(declared, "cell_size"), 0);
+}
+
+static const char *declared_path(dr_reading *reading, const char *rules_path, const char *file) {
+    size_t length = strlen(rules_path);
+    bool is_script = length > 4 && strcmp(rules_path + length - 4, ".lua") == 0 &&
+                     (reading->options.read || !dr_disk_is_folder(rules_path));
+    bool needs_slash = !is_script && length > 0 && rules_path[length - 1] != '/';
+    return dr_path_beside(
+        reading, dr_reading_format(reading, "%s%s", rules_path, needs_slash ? "/" : ""), file);
+}
+
+static bool is_same_file(dr_reading *reading, const char *first, const char *second) {
+    return strcmp(dr_path_tidy(reading, first), dr_path_tidy(reading, second)) == 0 ||
+           (!reading->options.read && dr_disk_same_file(first, second));
+}
+
+static director_level *read_declared(dr_reading *reading, director_match *match,
+                                     const char *rules_path, const char *path) {
+    const director_value *settings;
+    director_status status = director_query(match, "settings", NULL, &settings);
+    if (status != DIRECTOR_OK) {
+        dr_reading_fail_as(reading, status, "%s", director_message(match));
+        return NULL;
+    }
+    const director_value *declared = dr_field(dr_field(settings, "level"), "data");
+    const char *file = director_as_string(dr_field(declared, "file"), NULL);
+    const char *own_path = file ? declared_path(reading, rules_path, file) : NULL;
+    if (!own_path || !path || is_same_file(reading, own_path, path))
+        adopt_options(reading, declared);
+    return path || own_path ? dr_formats_read_path(reading, path ? path : own_path) : NULL;
+}
+
+director_status director_level_read_declared(director_match *match, const char *rules_path,
+                                             const char *path,
+                                             const director_level_options *options,
+                                             director_level **level, char *message,
+                                             size_t capacity) {
+    dr_reading reading;
+    if (dr_reading_begin(&reading, options, level, message, capacity) && match && rules_path)
+        *level = read_declared(&reading, match, rules_path, path);
+    else
+        dr_reading_fail_as(&reading, DIRECTOR_INVALID_ARGUMENT, "`match` or `rules_path` is NULL");
+    return dr_reading_end(&reading);
+}

@@ -1,0 +1,95 @@
+#include "bindings/levels/disk.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#ifdef _WIN32
+#include <stdlib.h>
+#include <windows.h>
+
+enum { LONGEST_PATH = 4096 };
+typedef struct _stat64 file_status;
+
+static const wchar_t *widen(const char *path, wchar_t wide[LONGEST_PATH]) {
+    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, LONGEST_PATH) ? wide : L"";
+}
+
+static bool examine(const char *path, file_status *status) {
+    wchar_t wide[LONGEST_PATH];
+    return _wstat64(widen(path, wide), status) == 0;
+}
+
+static FILE *open_file(const char *path) {
+    wchar_t wide[LONGEST_PATH];
+    return _wfopen(widen(path, wide), L"rb");
+}
+
+bool dr_disk_same_file(const char *first, const char *second) {
+    wchar_t wide[LONGEST_PATH], a[LONGEST_PATH], b[LONGEST_PATH];
+    return _wfullpath(a, widen(first, wide), LONGEST_PATH) &&
+           _wfullpath(b, widen(second, wide), LONGEST_PATH) && _wcsicmp(a, b) == 0;
+}
+#else
+typedef struct stat file_status;
+
+static bool examine(const char *path, file_status *status) {
+    return stat(path, status) == 0;
+}
+
+static FILE *open_file(const char *path) {
+    return fopen(path, "rb");
+}
+
+bool dr_disk_same_file(const char *first, const char *second) {
+    file_status a, b;
+    return examine(first, &a) && examine(second, &b) && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+#endif
+
+bool dr_disk_is_folder(const char *path) {
+    file_status status;
+    return examine(path, &status) && (status.st_mode & S_IFMT) == S_IFDIR;
+}
+
+/* strerror follows the locale, and need not be safe between threads. */
+static const char *describe(int error) {
+    if (error == ENOENT || error == ENOTDIR)
+        return "no such file";
+    return error == EACCES ? "permission denied" : "it cannot be opened";
+}
+
+static director_status read_contents(FILE *file, size_t most_bytes, dr_buffer *contents) {
+    char block[16384];
+    size_t length;
+    while (contents->length <= most_bytes && !contents->failed &&
+           (length = fread(block, 1, sizeof block, file)) > 0)
+        dr_buffer_append(contents, block, length);
+    if (contents->failed)
+        return DIRECTOR_OUT_OF_MEMORY;
+    if (contents->length > most_bytes)
+        return DIRECTOR_OVER_LIMIT;
+    return ferror(file) ? DIRECTOR_FILE_ERROR : DIRECTOR_OK;
+}
+
+director_status dr_disk_read(const char *path, size_t most_bytes, dr_buffer *contents,
+                             const char **cause) {
+    file_status status;
+    bool exists = examine(path, &status);
+    if (exists && (status.st_mode & S_IFMT) != S_IFREG) {
+        *cause = dr_disk_is_folder(path) ? "it is a folder" : "it is not a regular file";
+        return DIRECTOR_FILE_ERROR;
+    }
+    if (exists && (uint64_t)status.st_size > most_bytes)
+        return DIRECTOR_OVER_LIMIT;
+    FILE *file = exists ? open_file(path) : NULL;
+    if (!file) {
+        *cause = describe(errno);
+        return DIRECTOR_FILE_ERROR;
+    }
+    *cause = "reading it failed";
+    director_status outcome = read_contents(file, most_bytes, contents);
+    (void)fclose(file);
+    return outcome;
+}

@@ -1,0 +1,15 @@
+/* The level readers' only use of the file system. Paths are UTF-8 on every platform. */
+#ifndef DR_LEVELS_DISK_H
+#define DR_LEVELS_DISK_H
+
+#include "core/buffer.h"
+
+/* Reads a regular file into an empty buffer. A pipe or device could block for good, and is refused.
+ * With DIRECTOR_FILE_ERROR, `*cause` says why. */
+director_status dr_disk_read(const char *path, size_t most_bytes, dr_buffer *contents,
+                             const char **cause);
+bool dr_disk_is_folder(const char *path);
+/* Whether both paths lead to one file that exists. */
+bool dr_disk_same_file(const char *first, const char *second);
+
+#endif

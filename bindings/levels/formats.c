@@ -1,0 +1,118 @@
+#include "bindings/levels/formats.h"
+
+#include "bindings/levels/fields.h"
+#include "bindings/levels/json_level.h"
+
+#include <string.h>
+
+/* Whether the read goes on although `given` has no meaning for this format. */
+static bool pass_over(dr_reading *reading, const char *kind, const char *given, const char *why) {
+    if (!given)
+        return true;
+    if (!reading->selectors_are_defaults)
+        return dr_reading_fail_as(reading, DIRECTOR_NOT_FOUND, "the %s \"%s\" matches nothing: %s",
+                                  kind, given, why);
+    dr_reading_log(reading, DIRECTOR_LOG_INFO, "the rules' %s \"%s\" is not used: %s", kind, given,
+                   why);
+    return true;
+}
+
+static bool needs_no_name(dr_reading *reading) {
+    return pass_over(reading, "level name", reading->options.name,
+                     "only an LDtk project holds several levels");
+}
+
+static bool needs_no_choices(dr_reading *reading) {
+    const director_level_options *options = &reading->options;
+    const director_selectors lists[] = {options->blocked, options->opaque, options->floor,
+                                        options->no_spawn};
+    const char *first = NULL;
+    for (size_t i = 0; i < DR_COUNT_OF(lists) && !first; i++)
+        first = lists[i].count ? lists[i].items[0] : NULL;
+    return needs_no_name(reading) &&
+           pass_over(reading, "selector", first,
+                     "this format has no layers, and marks its own cells");
+}
+
+static director_level *read_text(dr_reading *reading, const dr_source *source) {
+    director_level *level = NULL;
+    director_grid placing = dr_reading_grid(reading, 1);
+    if (memchr(source->text, '\0', source->length))
+        dr_reading_fail(reading, "not a level: it is a binary file");
+    else if (needs_no_choices(reading))
+        reading->status =
+            director_level_from_text(reading->place.file, source->text, source->length, &placing,
+                                     &level, reading->message, reading->capacity);
+    return level;
+}
+
+static void refuse_document(dr_reading *reading, const director_value *root) {
+    if (dr_field_is(root, "type", "template") || dr_field(root, "object"))
+        dr_reading_fail(reading, "this is a Tiled template; give the map that uses it");
+    else if (dr_field_is(root, "type", "tileset") || dr_field(root, "tilecount"))
+        dr_reading_fail(reading, "this is a Tiled tileset; give the map that uses it");
+    else if (dr_field_is(root, "type", "world") || dr_field(root, "maps"))
+        dr_reading_fail(reading, "this is a Tiled world; give one of its maps");
+    else
+        dr_reading_fail(reading, "not a level: expected a Tiled map, an LDtk project, or JSON with "
+                                 "\"format\": \"director-level\"");
+}
+
+static director_level *read_document(dr_reading *reading, const director_value *root) {
+    if (dr_field_is(root, "format", DR_JSON_LEVEL_FORMAT))
+        return needs_no_choices(reading) ? dr_json_level_read(reading, root) : NULL;
+    if (dr_field(root, "levels") || dr_field(root, "worlds") || dr_field(root, "layerInstances"))
+        return dr_ldtk_read(reading, root);
+    if (dr_field_is(root, "type", "map") || dr_field(root, "layers"))
+        return needs_no_name(reading) ? dr_tiled_read(reading, root) : NULL;
+    refuse_document(reading, root);
+    return NULL;
+}
+
+/* Releases the source as soon as it can, since a document no longer needs its text. */
+static director_level *read_source(dr_reading *reading, dr_source *source) {
+    if (dr_moving_ai_recognise(source))
+        return needs_no_choices(reading) ? dr_moving_ai_read(reading, source) : NULL;
+    if (!dr_source_is_document(source))
+        return read_text(reading, source);
+    const dr_document *document = dr_source_parse(reading, source);
+    dr_source_release(source);
+    return document ? read_document(reading, document->root) : NULL;
+}
+
+director_level *dr_formats_read_path(dr_reading *reading, const char *path) {
+    dr_source source;
+    reading->may_use_disk = true;
+    reading->place.file = path;
+    director_level *level =
+        dr_source_open(reading, &source, path, NULL) ? read_source(reading, &source) : NULL;
+    dr_source_release(&source);
+    return level;
+}
+
+director_status director_level_read(const char *path, const director_level_options *options,
+                                    director_level **level, char *message, size_t capacity) {
+    dr_reading reading;
+    if (dr_reading_begin(&reading, options, level, message, capacity) && path)
+        *level = dr_formats_read_path(&reading, path);
+    else
+        dr_reading_fail_as(&reading, DIRECTOR_INVALID_ARGUMENT, "`path` is NULL");
+    return dr_reading_end(&reading);
+}
+
+director_status director_level_read_memory(const char *path, const void *bytes, size_t length,
+                                           const director_level_options *options,
+                                           director_level **level, char *message, size_t capacity) {
+    dr_reading reading;
+    dr_source source;
+    if (dr_reading_begin(&reading, options, level, message, capacity) && path &&
+        (bytes || length == 0)) {
+        reading.place.file = path;
+        if (dr_source_wrap(&reading, &source, path, bytes, length))
+            *level = read_source(&reading, &source);
+        dr_source_release(&source);
+    } else {
+        dr_reading_fail_as(&reading, DIRECTOR_INVALID_ARGUMENT, "`path` or `bytes` is NULL");
+    }
+    return dr_reading_end(&reading);
+}

@@ -1,0 +1,221 @@
+#include "bindings/levels/fields.h"
+#include "bindings/levels/formats.h"
+#include "bindings/levels/json_level.h"
+#include "core/spelling.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct level_file {
+    dr_reading *reading;
+    director_grid grid;
+    double scale; /* of the file's world units, when the options give another cell size */
+    director_level_builder *builder;
+} level_file;
+
+/* `keys` ends with NULL. */
+static void check_keys(dr_reading *reading, const director_value *table, const char *const *keys) {
+    if (table->type != DIRECTOR_TABLE)
+        dr_reading_fail(reading, "expected an object");
+    for (size_t i = 0; dr_reading_ok(reading) && i < table->count; i++) {
+        dr_spelling spelling = {.wrong = table->as.items[2 * i].as.string};
+        const char *const *key = keys;
+        while (*key && strcmp(*key, spelling.wrong) != 0)
+            key++;
+        if (*key)
+            continue;
+        for (key = keys; *key; key++)
+            dr_spelling_offer(&spelling, *key);
+        dr_reading_fail(reading, "unknown key \"%s\"%s", spelling.wrong,
+                        dr_spelling_hint(&spelling));
+    }
+}
+
+/* Reads [x, y] or, if `most` is 3, also [x, y, z]. */
+static void read_numbers(dr_reading *reading, const director_value *list, const char *what,
+                         double *numbers, size_t most) {
+    size_t count = director_item_count(list);
+    bool sound = count >= 2 && count <= most;
+    for (size_t i = 0; sound && i < count; i++) {
+        numbers[i] = director_as_number(director_item(list, i), NAN);
+        sound = !isnan(numbers[i]);
+    }
+    if (!sound)
+        dr_reading_fail(reading, "%s should be a list of 2%s numbers", what,
+                        most > 2 ? " or 3" : "");
+}
+
+static double required_number(dr_reading *reading, const director_value *table, const char *key) {
+    if (!dr_field(table, key))
+        dr_reading_fail(reading, "it needs \"%s\"", key);
+    return dr_field_number(reading, table, key, 0);
+}
+
+static const char *read_tag(dr_reading *reading, const director_value *table) {
+    if (!*dr_field_text(table, "tag"))
+        dr_reading_fail(reading, "it needs a \"tag\", which is a string");
+    if (dr_field(table, "name") && dr_field(table, "name")->type != DIRECTOR_STRING)
+        dr_reading_fail(reading, "\"name\" should be a string");
+    return dr_field_text(table, "tag");
+}
+
+static director_value properties_of(const director_value *table) {
+    const director_value *properties = dr_field(table, "properties");
+    return properties ? *properties : director_nil();
+}
+
+static void read_marker(const level_file *file, const director_value *entry) {
+    static const char *const KEYS[] = {"tag", "name", "x", "y", "z", "properties", NULL};
+    dr_reading *reading = file->reading;
+    check_keys(reading, entry, KEYS);
+    director_marker marker = {sizeof marker, read_tag(reading, entry), dr_field_text(entry, "name"),
+                              .properties = properties_of(entry)};
+    marker.x = required_number(reading, entry, "x") * file->scale;
+    marker.y = required_number(reading, entry, "y") * file->scale;
+    marker.z = dr_field(entry, "z") ? dr_field_number(reading, entry, "z", 0) * file->scale
+                                    : file->grid.origin_z;
+    if (dr_reading_ok(reading))
+        director_level_add_marker(file->builder, &marker);
+}
+
+static void read_zone(const level_file *file, const director_value *entry) {
+    static const char *const KEYS[] = {"tag", "name", "floor", "points", "properties", NULL};
+    dr_reading *reading = file->reading;
+    check_keys(reading, entry, KEYS);
+    const director_value *given = dr_field_list(reading, entry, "points");
+    size_t count = director_item_count(given);
+    double *points = DR_READING_NEW(reading, double, 2 * count);
+    for (size_t i = 0; i < count && dr_reading_ok(reading); i++) {
+        read_numbers(reading, director_item(given, i), "each point", &points[2 * i], 2);
+        points[2 * i] *= file->scale;
+        points[2 * i + 1] *= file->scale;
+    }
+    director_zone zone = {sizeof zone,      read_tag(reading, entry), dr_field_text(entry, "name"),
+                          .points = points, (uint32_t)count,          properties_of(entry)};
+    zone.floor = (uint32_t)dr_field_whole(reading, entry, "floor", 0);
+    if (dr_reading_ok(reading))
+        director_level_add_zone(file->builder, &zone);
+}
+
+static void read_cell(dr_reading *reading, const director_value *list, uint32_t cell[3]) {
+    double numbers[3] = {0};
+    read_numbers(reading, list, "each of \"from\" and \"to\"", numbers, 3);
+    for (size_t i = 0; i < 3; i++) {
+        if (numbers[i] >= 0 && numbers[i] <= 1e9 && numbers[i] == floor(numbers[i]))
+            cell[i] = (uint32_t)numbers[i];
+        else
+            dr_reading_fail(reading, "\"from\" and \"to\" are cells: whole numbers from 0");
+    }
+}
+
+static void read_link(const level_file *file, const director_value *entry) {
+    static const char *const KEYS[] = {"from", "to", "length", NULL};
+    uint32_t from[3] = {0}, to[3] = {0};
+    check_keys(file->reading, entry, KEYS);
+    read_cell(file->reading, dr_field(entry, "from"), from);
+    read_cell(file->reading, dr_field(entry, "to"), to);
+    director_link link = {
+        sizeof link, from[0],
+        from[1],     from[2],
+        to[0],       to[1],
+        to[2],       dr_field_number(file->reading, entry, "length", 0) * file->scale};
+    if (dr_reading_ok(file->reading))
+        director_level_add_link(file->builder, &link);
+}
+
+static void read_each(const level_file *file, const director_value *root, const char *key,
+                      void (*read)(const level_file *, const director_value *)) {
+    dr_reading_enter(file->reading, NULL, NULL, NULL);
+    const director_value *list = dr_field_list(file->reading, root, key);
+    for (size_t i = 0; i < director_item_count(list) && dr_reading_ok(file->reading); i++) {
+        dr_reading_enter(file->reading, NULL,
+                         dr_reading_format(file->reading, "item %lu of", (unsigned long)i + 1),
+                         key);
+        read(file, director_item(list, i));
+    }
+}
+
+static int flags_of(char character) {
+    static const char KNOWN[] = DR_JSON_LEVEL_CELLS "0123456789abcdef";
+    const char *found = character ? strchr(KNOWN, character) : NULL;
+    return found ? (int)(found - KNOWN) % 16 : -1;
+}
+
+static void read_floor(const level_file *file, const director_value *rows, unsigned floor,
+                       uint8_t *cells) {
+    unsigned width = file->grid.width, height = file->grid.height;
+    if (director_item_count(rows) != height)
+        dr_reading_fail(file->reading, "floor %u should be a list of %u rows", floor, height);
+    for (unsigned y = 0; y < height && dr_reading_ok(file->reading); y++) {
+        const director_value *row = director_item(rows, y);
+        if (row->type != DIRECTOR_STRING || row->count != width)
+            dr_reading_fail(file->reading, "floor %u, row %u should be a string of %u cells", floor,
+                            y, width);
+        for (unsigned x = 0; x < width && dr_reading_ok(file->reading); x++) {
+            int flags = flags_of(row->as.string[x]);
+            *cells++ = (uint8_t)flags;
+            if (flags < 0)
+                dr_reading_fail(file->reading,
+                                "floor %u, row %u, column %u is none of # . ~ \" x + / 0-9 a-f "
+                                "(a start or an exit goes in \"markers\")",
+                                floor, y, x);
+        }
+    }
+}
+
+static void read_floors(level_file *file, const director_value *floors) {
+    director_grid *grid = &file->grid;
+    const director_value *first = director_item(floors, 0), *row = director_item(first, 0);
+    if (!row || row->type != DIRECTOR_STRING) {
+        dr_reading_fail(file->reading,
+                        "\"floors\" should be a list of floors, each a list of rows: "
+                        "[[\"###\", \"#.#\"]]");
+        return;
+    }
+    if (!dr_reading_check_size(file->reading, row->count, first->count, floors->count))
+        return;
+    grid->width = row->count;
+    grid->height = first->count;
+    grid->floors = floors->count;
+    size_t area = (size_t)grid->width * grid->height;
+    uint8_t *cells = DR_READING_NEW(file->reading, uint8_t, area * grid->floors);
+    for (unsigned i = 0; i < grid->floors && dr_reading_ok(file->reading); i++)
+        read_floor(file, director_item(floors, i), i, cells + i * area);
+    grid->cells = cells;
+}
+
+static void read_scale(level_file *file, const director_value *root) {
+    dr_reading *reading = file->reading;
+    double origin[3] = {0}, cell_size = dr_field_number(reading, root, "cell_size", 1);
+    if (cell_size <= 0) {
+        dr_reading_fail(reading, "\"cell_size\" must be above 0");
+        return;
+    }
+    if (dr_field(root, "origin"))
+        read_numbers(reading, dr_field(root, "origin"), "\"origin\"", origin, 3);
+    file->grid = dr_reading_grid(reading, cell_size);
+    file->scale = file->grid.cell_size / cell_size;
+    file->grid.floor_height = dr_field_number(reading, root, "floor_height", 0) * file->scale;
+    file->grid.origin_x = origin[0] * file->scale;
+    file->grid.origin_y = origin[1] * file->scale;
+    file->grid.origin_z = origin[2] * file->scale;
+}
+
+director_level *dr_json_level_read(dr_reading *reading, const director_value *root) {
+    static const char *const KEYS[] = {"format", "version", "cell_size", "floor_height", "origin",
+                                       "floors", "markers", "zones",     "links",        NULL};
+    level_file file = {reading};
+    double version = required_number(reading, root, "version");
+    if (version != DR_JSON_LEVEL_VERSION)
+        dr_reading_fail(reading,
+                        "it is in version %.0f of the format, and this build reads version %d",
+                        version, DR_JSON_LEVEL_VERSION);
+    check_keys(reading, root, KEYS);
+    read_scale(&file, root);
+    read_floors(&file, dr_field(root, "floors"));
+    file.builder = dr_reading_begin_level(reading, &file.grid);
+    read_each(&file, root, "markers", read_marker);
+    read_each(&file, root, "zones", read_zone);
+    read_each(&file, root, "links", read_link);
+    return dr_reading_finish_level(reading, file.builder);
+}
