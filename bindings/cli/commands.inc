@@ -1,2 +1,3 @@
 /* The program's commands, in the order of its help. COMMAND(x) is cli_x_command, in x.c. */
+COMMAND(level)
 COMMAND(help)

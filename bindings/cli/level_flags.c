@@ -12,12 +12,18 @@ const cli_option cli_selector_options[] = {
     {0},
 };
 
+/* Unlike cli_log, this shows notes too: a guess at what blocks should never be silent. */
+static void report_note(void *user, const director_log_entry *entry) {
+    (void)user;
+    cli_report(NULL, entry);
+}
+
 int cli_read_level_flags(cli_level_flags *flags, const cli_arguments *arguments) {
     director_level_options *options = &flags->options;
     director_level_options_init(options, sizeof *options);
     options->name = cli_text(arguments, "name", NULL);
     options->cell_size = cli_number(arguments, "cell-size", 0);
-    options->log = cli_log;
+    options->log = report_note;
     /* In the order of the table. */
     director_selectors *lists[] = {&options->blocked, &options->opaque, &options->floor,
                                    &options->no_spawn};

@@ -13,7 +13,7 @@ enum { CLI_MAX_SELECTORS = 64 };
 
 /* `options` points into the struct itself, so it must not be copied. */
 typedef struct cli_level_flags {
-    director_level_options options; /* logs with cli_log */
+    director_level_options options; /* logs to standard error */
     const char *selectors[4][CLI_MAX_SELECTORS];
 } cli_level_flags;
 
