@@ -13,9 +13,7 @@ enum {
     NANOSECONDS_PER_WORK = 1000,
     MAX_OVERTIME = 250 * 1000 * 1000,
     /* A full collection or a slow log hook is one slow spell, and no reason to stop. */
-    MIN_SLOW_SPELLS = 4,
-    INTERVALS_PER_CHECK = 16,
-    LONG_STRING = 16 << 10
+    MIN_SLOW_SPELLS = 4
 };
 
 static int64_t thread_nanoseconds(void) {
@@ -34,27 +32,21 @@ static int64_t thread_nanoseconds(void) {
 
 void dr_backstop_check(lua_State *lua) {
     dr_sandbox *sandbox = dr_sandbox_of(lua);
-    dr_backstop last = sandbox->backstop;
-    dr_backstop *next = &sandbox->backstop;
-    *next = (dr_backstop){thread_nanoseconds(), sandbox->call.remaining};
-    if (!sandbox->call.timed) {
-        sandbox->call.timed = true;
-        return;
+    dr_call *call = &sandbox->call;
+    dr_backstop last = sandbox->backstop, next = {thread_nanoseconds(), call->remaining};
+    if (call->timed) {
+        int64_t allowed = (last.remaining - next.remaining) * NANOSECONDS_PER_WORK;
+        int64_t late = next.time - last.time - allowed;
+        if (last.overtime + late > 0) {
+            next.overtime = last.overtime + late;
+            next.slow_spells = last.slow_spells + (late > 0);
+        }
     }
-    int64_t late =
-        next->time - last.time - (last.remaining - next->remaining) * NANOSECONDS_PER_WORK;
-    if (last.overtime + late <= 0)
-        return;
-    next->overtime = last.overtime + late;
-    next->slow_spells = last.slow_spells + (late > 0);
-    if (next->overtime > MAX_OVERTIME && next->slow_spells >= MIN_SLOW_SPELLS)
+    sandbox->backstop = next;
+    call->timed = true;
+    call->check_at =
+        call->remaining - (next.overtime > 0 ? DR_HOOK_INTERVAL : dr_backstop_spacing(sandbox));
+    if (next.overtime > MAX_OVERTIME && next.slow_spells >= MIN_SLOW_SPELLS)
         dr_stop(lua, DR_FAULT_MEMORY,
                 "took far too long for its budget of instructions (huge strings or tables?)");
-}
-
-void dr_backstop_interval(lua_State *lua) {
-    dr_sandbox *sandbox = dr_sandbox_of(lua);
-    if (++sandbox->call.intervals % INTERVALS_PER_CHECK == 0 ||
-        sandbox->heap.longest_string > LONG_STRING)
-        dr_backstop_check(lua);
 }

@@ -8,8 +8,11 @@
 
 #include "bindings/lua/sandbox/state.h"
 
+/* The work between one look at the clock and the next. Most calls end before the first. */
+static inline int64_t dr_backstop_spacing(const dr_sandbox *sandbox) {
+    return sandbox->heap.longest_string > 64 << 10 ? DR_HOOK_INTERVAL : 16 * DR_HOOK_INTERVAL;
+}
+
 void dr_backstop_check(lua_State *lua);
-/* Checks at some of the hook's intervals: short calls never read the clock. */
-void dr_backstop_interval(lua_State *lua);
 
 #endif

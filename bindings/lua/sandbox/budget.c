@@ -53,11 +53,24 @@ static void overrun(lua_State *lua) {
     dr_stop(lua, DR_FAULT_BUDGET, message);
 }
 
+/* Lua unwinds before it tells anyone that memory ran out, so the place is noted ahead. */
+static void note_place(dr_sandbox *sandbox) {
+    dr_fault *fault = &sandbox->fault;
+    if (sandbox->heap.bytes <= sandbox->heap.limit / 8 || sandbox->call.stopped)
+        return;
+    dr_sandbox_where(sandbox->lua, fault->file, sizeof fault->file, &fault->line);
+    sandbox->call.placed = true;
+}
+
 void dr_sandbox_charge(lua_State *lua, int64_t work) {
     dr_call *call = &dr_sandbox_of(lua)->call;
     if (work > call->remaining)
         overrun(lua);
     call->remaining -= work;
+    if (call->remaining >= call->check_at)
+        return;
+    note_place(dr_sandbox_of(lua));
+    dr_backstop_check(lua);
 }
 
 void dr_charge_each(lua_State *lua, lua_Unsigned count, int price) {
@@ -80,11 +93,6 @@ void dr_budget_hook(lua_State *lua, lua_Debug *event) {
     dr_charge_each(lua, 1 + call->longest_string / BYTES_PER_SURCHARGE, DR_HOOK_INTERVAL);
     if (lua_getstack(lua, DR_MAX_CALL_DEPTH, &frame))
         dr_sandbox_abort(lua, "stack overflow (calls nest more than 1000 deep)");
-    /* Lua unwinds before it tells anyone that memory ran out, so the place is noted ahead. */
-    if (sandbox->heap.bytes > sandbox->heap.limit / 8) {
-        dr_sandbox_where(lua, sandbox->fault.file, sizeof sandbox->fault.file,
-                         &sandbox->fault.line);
-        call->placed = true;
-    }
-    dr_backstop_interval(lua);
+    if (!call->placed)
+        note_place(sandbox);
 }

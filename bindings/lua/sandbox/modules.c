@@ -2,7 +2,7 @@
 #include "bindings/lua/sandbox/budget.h"
 #include "bindings/lua/sandbox/libraries.h"
 
-enum { NAME = 1, LOADED, REQUIRING };
+enum { NAME = 1, LOADED };
 enum { MAX_NAME = 200, MAX_REQUIRE_DEPTH = 32 };
 
 static bool is_separator(char c) {
@@ -34,23 +34,35 @@ static const char *take_name(lua_State *lua) {
     return name;
 }
 
-static void refuse_cycle(lua_State *lua, int depth) {
-    for (int first = 1; first <= depth; first++) {
-        lua_rawgeti(lua, REQUIRING, first);
-        if (!lua_rawequal(lua, -1, NAME)) {
-            lua_pop(lua, 1);
+static int base_require(lua_State *lua);
+
+/* Pushes the name being required at a level of the stack, if that is what runs there. */
+static bool push_required_name(lua_State *lua, lua_Debug *frame) {
+    lua_getinfo(lua, "f", frame);
+    bool is_require = lua_tocfunction(lua, -1) == base_require;
+    lua_pop(lua, 1);
+    return is_require && lua_getlocal(lua, frame, NAME);
+}
+
+/* The call stack says which modules are loading, so an error leaves nothing to undo. */
+static void refuse_cycle(lua_State *lua) {
+    lua_Debug frame;
+    int depth = 0;
+    lua_pushvalue(lua, NAME);
+    for (int level = 1; lua_getstack(lua, level, &frame); level++) {
+        dr_sandbox_charge(lua, level);
+        if (!push_required_name(lua, &frame))
             continue;
-        }
-        for (int i = first + 1; i <= depth; i++) {
-            lua_pushliteral(lua, " -> ");
-            lua_rawgeti(lua, REQUIRING, i);
-            lua_concat(lua, 3);
-        }
-        luaL_error(lua, "modules require each other in a cycle: %s -> %s", lua_tostring(lua, -1),
-                   lua_tostring(lua, NAME));
+        bool closed = lua_rawequal(lua, -1, NAME);
+        lua_pushfstring(lua, "%s -> %s", lua_tostring(lua, -1), lua_tostring(lua, -2));
+        lua_replace(lua, -3);
+        lua_pop(lua, 1);
+        if (closed)
+            luaL_error(lua, "modules require each other in a cycle: %s", lua_tostring(lua, -1));
+        if (++depth == MAX_REQUIRE_DEPTH)
+            luaL_error(lua, "modules require each other more than %d deep", MAX_REQUIRE_DEPTH);
     }
-    if (depth >= MAX_REQUIRE_DEPTH)
-        luaL_error(lua, "modules require each other more than %d deep", MAX_REQUIRE_DEPTH);
+    lua_pop(lua, 1);
 }
 
 static int refuse_missing(lua_State *lua, const char *name) {
@@ -77,26 +89,6 @@ static int run_module(lua_State *lua) {
     return 1;
 }
 
-static int leave_module(lua_State *lua) {
-    lua_pushnil(lua);
-    lua_rawseti(lua, 1, (lua_Integer)lua_rawlen(lua, 1));
-    return 0;
-}
-
-/* The list is closed rather than the error caught, so that the error keeps its traceback. */
-static void enter_module(lua_State *lua) {
-    dr_push_shelf(lua, DR_SHELF_REQUIRING);
-    int depth = (int)lua_rawlen(lua, REQUIRING);
-    refuse_cycle(lua, depth);
-    lua_createtable(lua, 0, 1);
-    lua_pushcfunction(lua, leave_module);
-    lua_setfield(lua, -2, "__close");
-    lua_setmetatable(lua, REQUIRING);
-    lua_pushvalue(lua, NAME);
-    lua_rawseti(lua, REQUIRING, depth + 1);
-    lua_toclose(lua, REQUIRING);
-}
-
 static int base_require(lua_State *lua) {
     dr_sandbox_charge(lua, 20);
     const char *name = take_name(lua);
@@ -104,7 +96,7 @@ static int base_require(lua_State *lua) {
     if (lua_getfield(lua, LOADED, name) != LUA_TNIL)
         return 1;
     lua_pop(lua, 1);
-    enter_module(lua);
+    refuse_cycle(lua);
     run_module(lua);
     if (lua_isnil(lua, -1))
         lua_pushboolean(lua, true);

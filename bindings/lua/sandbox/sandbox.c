@@ -1,3 +1,4 @@
+#include "bindings/lua/sandbox/backstop.h"
 #include "bindings/lua/sandbox/budget.h"
 #include "bindings/lua/sandbox/fault.h"
 #include "bindings/lua/sandbox/globals.h"
@@ -19,12 +20,21 @@ static bool is_lua_54(lua_State *lua) {
     return has_integers && lua_version(lua) == LUA_VERSION_NUM;
 }
 
+/* Lua makes the metatable of large buffers on first use, and keeps it half made if memory runs out
+ * just then. */
+static void prepare_buffers(lua_State *lua) {
+    luaL_Buffer buffer;
+    luaL_buffinitsize(lua, &buffer, 2 * (size_t)LUAL_BUFFERSIZE);
+    luaL_pushresult(&buffer);
+}
+
 static int furnish(lua_State *lua) {
     for (int shelf = 0; shelf < DR_SHELVES; shelf++) {
         lua_newtable(lua);
         dr_sandbox_of(lua)->shelves[shelf] = luaL_ref(lua, LUA_REGISTRYINDEX);
     }
     dr_open_libraries(lua);
+    prepare_buffers(lua);
     lua_gc(lua, LUA_GCINC, COLLECTOR_PAUSE, COLLECTOR_SPEED, COLLECTOR_STEP_LOG2);
     return 0;
 }
@@ -114,7 +124,9 @@ bool dr_sandbox_call(dr_sandbox *sandbox, int arguments, int results, int64_t bu
     lua_pushcfunction(lua, dr_fault_handler);
     lua_insert(lua, handler);
     /* Each interval is paid for as it begins, and setting the hook restarts its count. */
-    *call = (dr_call){.budget = budget, .remaining = budget - DR_HOOK_INTERVAL};
+    *call = (dr_call){.budget = budget,
+                      .remaining = budget - DR_HOOK_INTERVAL,
+                      .check_at = budget - dr_backstop_spacing(sandbox)};
     lua_sethook(lua, dr_budget_hook, LUA_MASKCOUNT, DR_HOOK_INTERVAL);
     bool succeeded = lua_pcall(lua, arguments, results, handler) == LUA_OK && !call->stopped;
     if (used) {

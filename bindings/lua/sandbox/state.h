@@ -23,7 +23,6 @@ typedef enum dr_shelf {
     DR_SHELF_GLOBALS,      /* the values behind the scripts' view of their globals */
     DR_SHELF_GLOBAL_SITES, /* name: true if built in, or where a script assigned it */
     DR_SHELF_MODULES,      /* name: what require gave */
-    DR_SHELF_REQUIRING,    /* the names being required, outermost first */
     DR_SHELF_PATHS,        /* a script's path as Lua's messages spell it: the whole path */
     DR_SHELF_WALKS,        /* the sorted keys of each dr_walk */
     DR_SHELF_GUARD,        /* the metatable of a script's metatable that has none of its own */
@@ -40,9 +39,9 @@ typedef struct dr_heap {
 /* Zeroed as each call begins. */
 typedef struct dr_call {
     int64_t budget, remaining;
+    int64_t check_at;      /* the backstop looks when `remaining` falls below this */
     size_t longest_string; /* made by this call, in bytes */
     size_t refused;        /* the size of a block that was refused and has not been granted since */
-    uint32_t intervals;
     uint8_t tight_collections;
     bool stopped;   /* the fault is final, and no script may run */
     bool described; /* the fault describes this call */

@@ -1,22 +1,31 @@
-/* The table library. Each function pays for its whole range before it starts, and reads the length
- * once, since a __len may answer differently the second time. */
+/* The table library. Each function pays for an item at a time, since reaching one may take a chain
+ * of metatables, and reads the length once, since a __len may answer differently the second time.
+ */
 #include "bindings/lua/sandbox/budget.h"
 #include "bindings/lua/sandbox/heap.h"
 #include "bindings/lua/sandbox/libraries.h"
 
-enum { WORK_PER_MOVE = 2, WORK_PER_COMPARISON = 4, MAX_SORTED = 250000 };
+enum { WORK_PER_ITEM = 2, WORK_PER_COMPARISON = 4, MAX_SORTED = 250000 };
 
 /* The host's lists may be userdata. */
+static void check_list(lua_State *lua, int argument) {
+    if (lua_type(lua, argument) != LUA_TUSERDATA)
+        luaL_checktype(lua, argument, LUA_TTABLE);
+}
+
 static lua_Integer checked_length(lua_State *lua) {
-    if (lua_type(lua, 1) != LUA_TUSERDATA)
-        luaL_checktype(lua, 1, LUA_TTABLE);
+    check_list(lua, 1);
     return luaL_len(lua, 1);
 }
 
-static void charge_range(lua_State *lua, lua_Integer first, lua_Integer last) {
-    if (first <= last)
-        dr_charge_each(lua, (lua_Unsigned)last - (lua_Unsigned)first, WORK_PER_MOVE);
-    dr_sandbox_charge(lua, WORK_PER_MOVE);
+static void get_item(lua_State *lua, lua_Integer index) {
+    dr_sandbox_charge(lua, WORK_PER_ITEM);
+    lua_geti(lua, 1, index);
+}
+
+static void set_item(lua_State *lua, int table, lua_Integer index) {
+    dr_sandbox_charge(lua, WORK_PER_ITEM);
+    lua_seti(lua, table, index);
 }
 
 static int table_insert(lua_State *lua) {
@@ -27,12 +36,11 @@ static int table_insert(lua_State *lua) {
     } else if (lua_gettop(lua) != 2) {
         return luaL_error(lua, "wrong number of arguments to 'insert'");
     }
-    charge_range(lua, position, end);
     for (lua_Integer i = end; i > position; i--) {
-        lua_geti(lua, 1, i - 1);
-        lua_seti(lua, 1, i);
+        get_item(lua, i - 1);
+        set_item(lua, 1, i);
     }
-    lua_seti(lua, 1, position);
+    set_item(lua, 1, position);
     return 0;
 }
 
@@ -40,43 +48,60 @@ static int table_remove(lua_State *lua) {
     lua_Integer length = checked_length(lua), position = luaL_optinteger(lua, 2, length);
     luaL_argcheck(lua, position == length || (position >= 1 && position - 1 <= length), 2,
                   "position out of bounds");
-    charge_range(lua, position, length);
-    lua_geti(lua, 1, position);
+    get_item(lua, position);
     for (; position < length; position++) {
-        lua_geti(lua, 1, position + 1);
-        lua_seti(lua, 1, position);
+        get_item(lua, position + 1);
+        set_item(lua, 1, position);
     }
     lua_pushnil(lua);
-    lua_seti(lua, 1, position);
+    set_item(lua, 1, position);
     return 1;
 }
 
 static int table_move(lua_State *lua) {
-    lua_Integer first = luaL_checkinteger(lua, 2);
-    charge_range(lua, first, luaL_checkinteger(lua, 3));
-    return dr_run_stock(lua);
+    lua_Integer first = luaL_checkinteger(lua, 2), last = luaL_checkinteger(lua, 3);
+    lua_Integer to = luaL_checkinteger(lua, 4);
+    int target = lua_isnoneornil(lua, 5) ? 1 : 5;
+    check_list(lua, 1);
+    check_list(lua, target);
+    lua_pushvalue(lua, target);
+    if (first > last)
+        return 1;
+    luaL_argcheck(lua, first > 0 || last < LUA_MAXINTEGER + first, 3, "too many elements to move");
+    lua_Integer span = last - first;
+    luaL_argcheck(lua, to <= LUA_MAXINTEGER - span, 4, "destination wrap around");
+    bool backward = to > first && to <= last && lua_rawequal(lua, 1, target);
+    for (lua_Integer i = 0; i <= span; i++) {
+        lua_Integer offset = backward ? span - i : i;
+        get_item(lua, first + offset);
+        set_item(lua, target, to + offset);
+    }
+    return 1;
 }
 
 static int table_unpack(lua_State *lua) {
     lua_Integer first = luaL_optinteger(lua, 2, 1);
     lua_Integer last = lua_isnoneornil(lua, 3) ? checked_length(lua) : luaL_checkinteger(lua, 3);
-    if (first <= last && (lua_Unsigned)last - (lua_Unsigned)first >= DR_MAX_RESULTS)
+    if (first > last)
+        return 0;
+    if ((lua_Unsigned)last - (lua_Unsigned)first >= DR_MAX_RESULTS)
         return luaL_error(lua, "too many results to unpack (the limit is %d)", DR_MAX_RESULTS);
-    charge_range(lua, first, last);
-    lua_settop(lua, 2);
-    lua_pushinteger(lua, last);
-    return dr_run_stock(lua);
+    int count = (int)(last - first) + 1;
+    luaL_checkstack(lua, count, "too many results to unpack");
+    for (int i = 0; i < count; i++)
+        get_item(lua, first + i);
+    return count;
 }
 
 static void add_item(lua_State *lua, luaL_Buffer *text, lua_Integer index, size_t separator) {
     size_t length;
-    lua_geti(lua, 1, index);
+    get_item(lua, index);
     if (!lua_isstring(lua, -1))
         luaL_error(lua, "invalid value (%s) at index %I in table for 'concat'",
                    luaL_typename(lua, -1), index);
     dr_push_text(lua, -1, &length);
     lua_replace(lua, -2);
-    dr_sandbox_charge(lua, WORK_PER_MOVE + (int64_t)((length + separator) / DR_BYTES_PER_WORK));
+    dr_charge_bytes(lua, length + separator);
     dr_heap_expect_string(lua, luaL_bufflen(text) + length + separator);
     luaL_addvalue(text);
 }
@@ -136,18 +161,17 @@ static int table_sort(lua_State *lua) {
         luaL_checktype(lua, 2, LUA_TFUNCTION);
     if (length < 2)
         return 0;
-    dr_charge_each(lua, (lua_Unsigned)length, 2 * WORK_PER_MOVE);
     luaL_argcheck(lua, length <= MAX_SORTED, 1, "too many items (the limit is 250000)");
     int count = (int)length, first = 3;
     lua_settop(lua, 2);
-    luaL_checkstack(lua, count + count / 2 + LUA_MINSTACK, "too many items to sort");
+    luaL_checkstack(lua, count + count / 2 + 2 * LUA_MINSTACK, "too many items to sort");
     for (int i = 1; i <= count; i++)
-        lua_geti(lua, 1, i);
+        get_item(lua, i);
     lua_settop(lua, 2 + count + count / 2);
     merge_sort(lua, first, count, first + count);
     lua_settop(lua, 2 + count);
     for (int i = count; i >= 1; i--)
-        lua_seti(lua, 1, i);
+        set_item(lua, 1, i);
     return 0;
 }
 

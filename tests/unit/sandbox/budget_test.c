@@ -32,7 +32,7 @@ static const char *const endless[] = {
     "table.move({}, 1, 1e15, 2)",
     "table.insert(setmetatable({}, {__len = function() return 1 << 50 end}), 1, 0)",
     "table.remove(setmetatable({}, {__len = function() return 1 << 50 end}), 1)",
-    "table.sort(setmetatable({}, {__len = function() return 1 << 30 end}))",
+    "table.sort(setmetatable({}, {__len = function() return 200000 end}), rawequal)",
     "table.concat(setmetatable({}, {__index = table.concat}), '', 1, 1e15)",
     "local t = {} while true do table.insert(t, 1, 0) end",
     "local s = '' while true do s = s .. 'xxxxxxxxxx' end",

@@ -122,7 +122,8 @@ static bool survives_refusals(size_t first, size_t count) {
         if (!dr_sandbox_protect(test.sandbox, use_everything, &out, BUDGET))
             assert_int_equal(rig_fault(&test)->cause, DR_FAULT_MEMORY);
         test.heap.refuse_count = 0;
-        assert_true(dr_sandbox_protect(test.sandbox, use_everything, &out, BUDGET));
+        if (!dr_sandbox_protect(test.sandbox, use_everything, &out, BUDGET))
+            fail_msg("after refusal %d: %s", (int)first, rig_fault(&test)->message);
         dr_buffer_release(&out);
     } else {
         assert_int_equal(status, DIRECTOR_OUT_OF_MEMORY);
