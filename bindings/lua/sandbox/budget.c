@@ -56,7 +56,7 @@ static void overrun(lua_State *lua) {
 /* Lua unwinds before it tells anyone that memory ran out, so the place is noted ahead. */
 static void note_place(dr_sandbox *sandbox) {
     dr_fault *fault = &sandbox->fault;
-    if (sandbox->heap.bytes <= sandbox->heap.limit / 8 || sandbox->call.stopped)
+    if (sandbox->heap.bytes <= sandbox->heap.limit / 8 || sandbox->call.described)
         return;
     dr_sandbox_where(sandbox->lua, fault->file, sizeof fault->file, &fault->line);
     sandbox->call.placed = true;

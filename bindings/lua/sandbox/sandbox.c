@@ -103,7 +103,7 @@ void dr_sandbox_collect(dr_sandbox *sandbox) {
 }
 
 /* The error's value is on top. Lua skips the message handler when memory runs out. */
-static void settle_fault(dr_sandbox *sandbox, int handler) {
+static void settle_fault(dr_sandbox *sandbox, int function) {
     lua_State *lua = sandbox->lua;
     const dr_call *call = &sandbox->call;
     if (call->refused && !call->stopped)
@@ -111,34 +111,49 @@ static void settle_fault(dr_sandbox *sandbox, int handler) {
     else if (!call->described)
         dr_fault_describe(lua, DR_FAULT_ERROR,
                           lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "error");
-    lua_settop(lua, handler - 1);
+    lua_settop(lua, function - 1);
     if (sandbox->fault.cause == DR_FAULT_MEMORY)
         dr_sandbox_collect(sandbox);
+}
+
+void dr_sandbox_pin_handler(dr_sandbox *sandbox) {
+    lua_pushcfunction(sandbox->lua, dr_fault_handler);
+    sandbox->handler_pinned = true;
+}
+
+/* Each interval is paid for as it begins, and setting the hook restarts its count. */
+static void begin_call(dr_sandbox *sandbox, int64_t budget) {
+    sandbox->call = (dr_call){.budget = budget,
+                              .remaining = budget - DR_HOOK_INTERVAL,
+                              .check_at = budget - dr_backstop_spacing(sandbox)};
+    lua_sethook(sandbox->lua, dr_budget_hook, LUA_MASKCOUNT, DR_HOOK_INTERVAL);
+}
+
+static int64_t work_used(const dr_call *call) {
+    int64_t spent = call->remaining < 0 ? call->budget : call->budget - call->remaining;
+    return spent < DR_HOOK_INTERVAL ? DR_HOOK_INTERVAL : spent;
 }
 
 bool dr_sandbox_call(dr_sandbox *sandbox, int arguments, int results, int64_t budget,
                      int64_t *used) {
     lua_State *lua = sandbox->lua;
-    dr_call *call = &sandbox->call;
-    int handler = lua_gettop(lua) - arguments;
-    lua_pushcfunction(lua, dr_fault_handler);
-    lua_insert(lua, handler);
-    /* Each interval is paid for as it begins, and setting the hook restarts its count. */
-    *call = (dr_call){.budget = budget,
-                      .remaining = budget - DR_HOOK_INTERVAL,
-                      .check_at = budget - dr_backstop_spacing(sandbox)};
-    lua_sethook(lua, dr_budget_hook, LUA_MASKCOUNT, DR_HOOK_INTERVAL);
-    bool succeeded = lua_pcall(lua, arguments, results, handler) == LUA_OK && !call->stopped;
-    if (used) {
-        int64_t spent = call->remaining < 0 ? budget : budget - call->remaining;
-        *used = spent < DR_HOOK_INTERVAL ? DR_HOOK_INTERVAL : spent;
+    int function = lua_gettop(lua) - arguments;
+    int handler = sandbox->handler_pinned ? 1 : function;
+    if (handler == function) {
+        lua_pushcfunction(lua, dr_fault_handler);
+        lua_insert(lua, handler);
     }
-    if (call->walked)
+    begin_call(sandbox, budget);
+    bool succeeded =
+        lua_pcall(lua, arguments, results, handler) == LUA_OK && !sandbox->call.stopped;
+    if (used)
+        *used = work_used(&sandbox->call);
+    if (sandbox->call.walked)
         dr_end_walks(sandbox, true);
-    if (succeeded)
+    if (!succeeded)
+        settle_fault(sandbox, function);
+    else if (handler == function)
         lua_remove(lua, handler);
-    else
-        settle_fault(sandbox, handler);
     return succeeded;
 }
 

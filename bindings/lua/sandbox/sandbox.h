@@ -41,7 +41,8 @@ typedef struct dr_fault {
     char traceback[1024];
 } dr_fault;
 
-/* DIRECTOR_OK, DIRECTOR_OUT_OF_MEMORY or DIRECTOR_WRONG_LUA. The heap may grow to `heap_limit`. */
+/* DIRECTOR_OK, DIRECTOR_OUT_OF_MEMORY or DIRECTOR_WRONG_LUA. The heap never passes `heap_limit`,
+ * and its last eighth is given out only after a memory fault. */
 director_status dr_sandbox_open(dr_memory *memory, size_t heap_limit, const dr_sandbox_hooks *hooks,
                                 dr_sandbox **sandbox);
 void dr_sandbox_close(dr_sandbox *sandbox);
@@ -57,6 +58,9 @@ size_t dr_sandbox_heap(const dr_sandbox *sandbox);
  * only, where the stack has room for 16 values that need no allocation to push. */
 bool dr_sandbox_call(dr_sandbox *sandbox, int arguments, int results, int64_t budget,
                      int64_t *used);
+/* Makes each later call a sixth cheaper, by leaving the message handler at index 1 for good. Call
+ * it once, while the stack is empty, and never pop that value. */
+void dr_sandbox_pin_handler(dr_sandbox *sandbox);
 /* Runs C code that may raise Lua errors or call scripts, which share the budget. `user` is its
  * first argument, as light userdata. Outside of Lua only. */
 bool dr_sandbox_protect(dr_sandbox *sandbox, lua_CFunction function, void *user, int64_t budget);
@@ -66,7 +70,8 @@ void dr_sandbox_collect(dr_sandbox *sandbox);
 
 /* ---- For C functions inside Lua. These raise errors. ---- */
 
-/* Counts work done in C, in instructions, against the running budget. */
+/* Counts work done in C, in instructions, against the running budget. Making a long string is
+ * counted by itself: push one with lua_pushlstring, since lua_pushstring may find it in a cache. */
 void dr_sandbox_charge(lua_State *lua, int64_t work);
 /* Ends the running call with an error that no pcall of the script's can stop. */
 int dr_sandbox_abort(lua_State *lua, const char *message);

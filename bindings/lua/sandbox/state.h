@@ -69,7 +69,7 @@ struct dr_sandbox {
     dr_memory *memory;
     dr_heap heap;
     dr_backstop backstop;
-    bool sealed;
+    bool sealed, handler_pinned;
     int shelves[DR_SHELVES];
     int walk_count;
     int64_t walk_floor;

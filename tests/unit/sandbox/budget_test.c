@@ -135,11 +135,46 @@ TEST(the_backstop_ends_work_that_cannot_be_counted) {
     assert_contains(rig_run(&test, "while true do pcall(function() while a <= b do end end) end"),
                     "rules.lua:1: took far too long");
     assert_int_equal(rig_fault(&test)->cause, DR_FAULT_MEMORY);
+    rig_run(&test, "t = {} for _ = 1, 1990 do t = setmetatable({}, {__index = t}) end");
+    assert_contains(rig_run(&test, "table.move(t, 1, 1e8, 1, {})"), "took far too long");
     rig_close(&test);
 }
 
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
+#if defined(_WIN32) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || \
+    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+TEST(the_deepest_recursion_fits_the_documented_c_stack) {
+    skip();
+}
+#else
+#include <pthread.h>
+
+static void *recurse_through_c(void *test) {
+    rig_run(test, "local function f() ('a'):gsub('a', f) end f()");
+    return NULL;
+}
+
+TEST(the_deepest_recursion_fits_the_documented_c_stack) {
+    rig test = {0};
+    pthread_attr_t attributes;
+    pthread_t thread;
+    rig_open(&test);
+    pthread_attr_init(&attributes);
+    assert_int_equal(pthread_attr_setstacksize(&attributes, 512 << 10), 0);
+    assert_int_equal(pthread_create(&thread, &attributes, recurse_through_c, &test), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+    assert_contains(test.result, "stack overflow");
+    rig_close(&test);
+}
+#endif
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_deepest_recursion_fits_the_documented_c_stack),
         cmocka_unit_test(nothing_outlasts_the_budget),
         cmocka_unit_test(work_is_the_same_in_every_sandbox),
         cmocka_unit_test(used_follows_the_instructions_run),

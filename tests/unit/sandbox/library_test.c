@@ -137,6 +137,11 @@ TEST(the_table_functions_work_as_in_lua) {
                  "table.concat(t, ', '), table.concat(table.move({1, 2, 3}, 1, 2, 2), '', 2), "
                  "table.pack(1, nil).n, table.unpack({1, 2, 3}, 2)",
                  "1 3 nil 0, 2 12 2 2 3");
+    assert_gives("return table.concat(table.move({1, 2, 3}, 2, 3, 1)), "
+                 "table.concat(table.move({1, 2}, 1, 2, 2, {0})), #table.move({}, 1, 0, 1)",
+                 "233 012 0");
+    assert_fails("table.move({}, 1, 2, math.maxinteger)", "wrap around");
+    assert_fails("table.move({}, -1, math.maxinteger, 1)", "too many elements");
     assert_fails("table.insert({}, 3, 1)", "bad argument #2 to 'insert' (position out of bounds)");
     assert_fails("table.concat({1, {}})", "invalid value (table) at index 2");
 }

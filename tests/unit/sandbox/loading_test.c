@@ -135,8 +135,28 @@ TEST(source_that_would_overwhelm_lua_is_refused) {
     assert_string_equal(run_repeated("local t = {} ", "t.x = t t.x[1] = 1.5 ", 1000), "");
 }
 
+static int fail_on_line_two(lua_State *lua) {
+    assert_true(dr_sandbox_compile(lua, "rules.lua", "\nerror()", 8));
+    lua_call(lua, 0, 0);
+    return 0;
+}
+
+TEST(a_pinned_handler_stays_and_still_places_errors) {
+    rig test = {0};
+    rig_open(&test);
+    dr_sandbox_pin_handler(test.sandbox);
+    for (int i = 0; i < 2; i++) {
+        rig_define(&test, "fail", fail_on_line_two);
+        assert_false(dr_sandbox_protect(test.sandbox, fail_on_line_two, NULL, BUDGET));
+        assert_int_equal(rig_fault(&test)->line, 2);
+        assert_int_equal(lua_gettop(dr_sandbox_lua(test.sandbox)), 1);
+    }
+    rig_close(&test);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pinned_handler_stays_and_still_places_errors),
         cmocka_unit_test(a_module_runs_once),
         cmocka_unit_test(a_module_that_fails_says_where_each_time),
         cmocka_unit_test(module_names_stay_inside_the_folder),
