@@ -127,6 +127,15 @@ static void reword(lua_State *lua, const char *path, source text, dr_source_scan
     lua_remove(lua, -2);
 }
 
+/* When the budget or the memory ends in the compiler, there may be no running line to blame. */
+static void blame_file_for_stop(dr_sandbox *sandbox, const char *path) {
+    if (!sandbox->call.stopped && !sandbox->call.refused)
+        return;
+    dr_format(sandbox->fault.file, sizeof sandbox->fault.file, "%s", path);
+    sandbox->fault.line = 1;
+    sandbox->call.placed = true;
+}
+
 bool dr_sandbox_compile(lua_State *lua, const char *path, const char *text, size_t length) {
     source code = length ? (source){text, text + length} : (source){path, path};
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
@@ -135,7 +144,6 @@ bool dr_sandbox_compile(lua_State *lua, const char *path, const char *text, size
     if (fault)
         return fail(lua, path, 1, fault);
     code = skip_preamble(code);
-    dr_charge_bytes(lua, length);
     dr_source_scan scan = dr_scan_source(code.at, (size_t)(code.end - code.at));
     if (scan.long_chain_line)
         return fail(lua, path, scan.long_chain_line, "more than 200 fields or indexes in a row");
@@ -148,6 +156,7 @@ bool dr_sandbox_compile(lua_State *lua, const char *path, const char *text, size
     lua_remove(lua, -2);
     if (status == LUA_OK)
         return true;
+    blame_file_for_stop(dr_sandbox_of(lua), path);
     dr_pass_on_stop(lua);
     reword(lua, path, code, scan);
     return false;

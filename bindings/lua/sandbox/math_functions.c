@@ -23,7 +23,7 @@ static int math_random(lua_State *lua) {
     uint64_t choices = (uint64_t)high - (uint64_t)low + 1; /* 0 stands for 2^64 */
     dr_random *stream = current_stream(lua);
     uint64_t drawn = choices ? dr_random_below(stream, choices) : dr_random_bits(stream);
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + drawn));
+    lua_pushinteger(lua, luaL_intop(+, low, drawn));
     return 1;
 }
 

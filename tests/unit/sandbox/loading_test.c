@@ -129,9 +129,12 @@ static const char *run_repeated(const char *head, const char *part, size_t count
 
 TEST(source_that_would_overwhelm_lua_is_refused) {
     assert_contains(run_repeated("", "-- sixteen bytes", 140000), "larger than 2 MB");
+    assert_contains(run_repeated("", "-- sixteen bytes", 130000),
+                    "rules.lua:1: exceeded its budget");
     assert_contains(run_repeated("return _G", "._G", 100000), "more than 200 fields");
     assert_contains(run_repeated("return _G", "--[[]]['_G']", 300), "more than 200 fields");
-    assert_contains(run_repeated("return ", "(", 1000), "rules.lua:1: ");
+    assert_contains(run_repeated("return ", "(", 1000),
+                    "rules.lua:1: the code is nested too deeply");
     assert_string_equal(run_repeated("local t = {} ", "t.x = t t.x[1] = 1.5 ", 1000), "");
 }
 
