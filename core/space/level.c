@@ -4,12 +4,11 @@
 
 #ifdef _MSC_VER
 #include <intrin.h>
-#else
-#include <stdatomic.h>
 static long add_references(director_level *level, long change) {
     return _InterlockedExchangeAdd(&level->references, change) + change;
 }
 #else
+#include <stdatomic.h>
 static long add_references(director_level *level, long change) {
     return atomic_fetch_add(&level->references, change) + change;
 }
