@@ -7,7 +7,9 @@
 
 #include <math.h>
 
-enum { WORK_PER_FOCUS = 40, WORK_PER_NEAR_ZONE = 16, WORK_PER_CELL = 4, WORK_PER_VETO = 500 };
+enum { WORK_PER_FOCUS = 40, WORK_PER_NEAR_ZONE = 16, WORK_PER_VETO = 500 };
+enum { WORK_PER_CELL = 5, WORK_PER_OPEN_CELL = 7 };
+enum { LONGEST_DETOUR = 4 };
 
 const char *dr_refusal_text(dr_refusal refusal) {
     static const char *const texts[DR_REFUSAL_COUNT] = {
@@ -106,6 +108,8 @@ void dr_judge_focus(dr_judge *judge, int32_t owner, dr_box box) {
     judge->owner = owner;
     judge->reach = owner < 0 ? (dr_flood_plan){0} : reach_of(judge, (uint32_t)owner);
     judge->knows_zones = gather_zones(judge, box);
+    judge->crowd.is_drawn = false;
+    judge->companion = NULL;
 }
 
 unsigned dr_judge_zones(dr_judge *judge, dr_cell cell) {
@@ -145,13 +149,8 @@ static bool is_too_near(dr_judge *judge, dr_cell cell, dr_point centre) {
     return too_near;
 }
 
-static dr_box footprint(dr_cell cell, int32_t size) {
-    return (dr_box){{cell.x - (size - 1) / 2, cell.y - (size - 1) / 2, cell.floor},
-                    {cell.x + size / 2, cell.y + size / 2, cell.floor}};
-}
-
 static bool has_room(dr_judge *judge, dr_cell cell) {
-    dr_box box = footprint(cell, judge->size);
+    dr_box box = dr_footprint(cell, judge->size);
     for (cell.y = box.low.y; cell.y <= box.high.y; cell.y++) {
         judge->work += judge->size;
         for (cell.x = box.low.x; cell.x <= box.high.x; cell.x++)
@@ -160,23 +159,6 @@ static bool has_room(dr_judge *judge, dr_cell cell) {
                 return false;
     }
     return true;
-}
-
-static bool is_taken(dr_judge *judge, dr_cell cell, dr_point centre) {
-    const dr_occupants *agents = &judge->surroundings->agents;
-    const dr_grid *grid = &judge->world->grid;
-    dr_box ours = footprint(cell, judge->size);
-    double around = (judge->size + DR_MAX_KIND_SIZE + 2) * 0.5 * grid->cell_size;
-    judge->work += agents->count;
-    for (uint32_t i = 0; i < agents->count; i++) {
-        if ((fabs(agents->x[i] - centre.x) > around) | (fabs(agents->y[i] - centre.y) > around))
-            continue;
-        dr_cell under = dr_grid_cell_at(grid, (dr_point){agents->x[i], agents->y[i], agents->z[i]});
-        judge->work += 3;
-        if (!dr_box_is_empty(dr_box_overlap(ours, footprint(under, agents->size[i]))))
-            return true;
-    }
-    return false;
 }
 
 static bool is_avoided(dr_judge *judge, dr_cell cell) {
@@ -205,21 +187,29 @@ static bool is_out_of_reach(const dr_judge *judge, dr_cell cell) {
            fabs(level->depths[to] - depth) > reach->walk + rounding;
 }
 
+/* A flood is void once its viewer moves. If paying for one left no budget to use it with, a search
+ * beside a large closed room would get through one cell a step. */
 static bool can_walk_to(dr_judge *judge, dr_cell cell) {
     dr_world *world = judge->world;
+    int64_t spare = (judge->allowance - judge->work) / 2;
     bool paid = dr_same_plan(&world->paid, &judge->reach);
     if (!paid &&
         dr_trail_joins(&world->terrain, cell, judge->reach.start, judge->reach.walk, &judge->work))
         return true;
     dr_flood_fill(&world->flood, &world->terrain, world->memory, &judge->reach);
     if (!paid) {
-        int64_t spare = judge->work < judge->allowance ? (judge->allowance - judge->work) / 2 : 0;
         judge->work += world->flood.work;
         if (judge->allowance < judge->work + spare)
             judge->allowance = judge->work + spare;
         world->paid = judge->reach;
     }
     return dr_flood_reaches(&world->flood, cell);
+}
+
+/* Keeps a group on one side of a wall. */
+static bool is_beside_companion(dr_judge *judge, dr_cell cell) {
+    return dr_trail_joins(&judge->world->terrain, cell, *judge->companion,
+                          dr_open_walk(cell, *judge->companion) + LONGEST_DETOUR, &judge->work);
 }
 
 static bool is_vetoed(dr_judge *judge, dr_point centre) {
@@ -246,7 +236,7 @@ static dr_refusal judge_ground(dr_judge *judge, dr_cell cell, dr_point centre) {
     if (judge->owner >= 0 &&
         squared_distance(judge, (uint32_t)judge->owner, centre, true) > radius * radius)
         return DR_REFUSED_TOO_FAR;
-    judge->work += WORK_PER_CELL;
+    judge->work += WORK_PER_OPEN_CELL;
     if (!wish->force && is_too_near(judge, cell, centre))
         return DR_REFUSED_TOO_NEAR;
     unsigned roles = dr_judge_zones(judge, cell);
@@ -262,15 +252,21 @@ static dr_refusal judge_ground(dr_judge *judge, dr_cell cell, dr_point centre) {
 dr_refusal dr_judge_cell(dr_judge *judge, dr_cell cell) {
     dr_point centre = dr_grid_centre(&judge->world->grid, cell);
     dr_refusal refusal = judge_ground(judge, cell, centre);
+    judge->work += WORK_PER_CELL;
     if (refusal != DR_ELIGIBLE)
         return refusal;
+    bool is_drawn = dr_crowd_covers(&judge->crowd, cell);
+    if (is_drawn && dr_crowd_takes(&judge->crowd, cell))
+        return DR_REFUSED_TAKEN;
     if (!judge->wish->force && !dr_is_unseen(judge->surroundings, centre, &judge->work))
         return DR_REFUSED_IN_VIEW;
-    if (judge->owner >= 0 && judge->world->level && !can_walk_to(judge, cell))
+    if (judge->companion && !is_beside_companion(judge, cell))
         return DR_REFUSED_UNREACHABLE;
     if (is_avoided(judge, cell))
         return DR_REFUSED_AVOIDED;
-    if (is_taken(judge, cell, centre))
+    if (judge->owner >= 0 && judge->world->level && !can_walk_to(judge, cell))
+        return DR_REFUSED_UNREACHABLE;
+    if (!is_drawn && dr_is_taken(judge->surroundings, cell, judge->size, &judge->work))
         return DR_REFUSED_TAKEN;
     return judge->asks_veto && is_vetoed(judge, centre) ? DR_REFUSED_VETOED : DR_ELIGIBLE;
 }

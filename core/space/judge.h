@@ -2,7 +2,7 @@
 #ifndef DR_JUDGE_H
 #define DR_JUDGE_H
 
-#include "core/space/placement.h"
+#include "core/space/crowd.h"
 #include "core/space/world_parts.h"
 
 /* Lasts for one call into the search, since anything may move between calls. */
@@ -20,9 +20,11 @@ typedef struct dr_judge {
     dr_cell cells[DR_MAX_PLAYERS];
     /* The viewer whose `radius` and `walk` a cell must be within; -1 waives both. */
     int32_t owner;
-    dr_flood_plan reach; /* the owner's; none if it has no footing */
-    dr_box favoured;     /* holds every favoured cell near the owner */
-    bool knows_zones;    /* false when out of memory, and then every cell is refused */
+    dr_flood_plan reach;      /* the owner's; none if it has no footing */
+    dr_box favoured;          /* holds every favoured cell near the owner */
+    bool knows_zones;         /* false when out of memory, and then every cell is refused */
+    dr_crowd crowd;           /* may be drawn after a focus */
+    const dr_cell *companion; /* if not NULL, an open cell that must be a short walk away */
 } dr_judge;
 
 void dr_judge_begin(dr_judge *judge, const dr_surroundings *surroundings, const dr_wish *wish,

@@ -133,14 +133,18 @@ void dr_mark_reached(const dr_surroundings *surroundings, uint32_t viewer, bool 
     const dr_occupants *agents = &surroundings->agents;
     square area;
     dr_cell start, cell;
-    bool is_known = world->level &&
-                    dr_world_footing(world, surroundings->viewers[viewer].position, &start) &&
-                    explore(&area, world, start);
+    bool is_explored = false;
+    bool is_known =
+        world->level && dr_world_footing(world, surroundings->viewers[viewer].position, &start);
     for (uint32_t i = 0; i < agents->count; i++) {
-        dr_point position = {agents->x[i], agents->y[i], agents->z[i]};
-        reached[i] = reached[i] || !is_known ||
-                     (dr_world_footing(world, position, &cell) && may_reach(&area, cell) &&
-                      !dr_terrain_separates(&world->terrain, dr_grid_index(&world->grid, start),
-                                            dr_grid_index(&world->grid, cell)));
+        reached[i] |= !is_known;
+        if (reached[i] ||
+            !dr_world_footing(world, (dr_point){agents->x[i], agents->y[i], agents->z[i]}, &cell) ||
+            dr_terrain_separates(&world->terrain, dr_grid_index(&world->grid, start),
+                                 dr_grid_index(&world->grid, cell)))
+            continue;
+        is_known = is_explored || explore(&area, world, start);
+        is_explored = true;
+        reached[i] = !is_known || may_reach(&area, cell);
     }
 }

@@ -2,9 +2,7 @@
  * one pass around each viewer it applies to, and only the last need try every cell. */
 #include "core/random.h"
 #include "core/space/judge.h"
-#include "core/space/steps.h"
 #include "core/space/sweep.h"
-#include "core/space/trail.h"
 #include "core/space/zones.h"
 
 #include <math.h>
@@ -31,7 +29,7 @@ typedef struct seeker {
     uint32_t first; /* the viewer to favour */
     uint32_t guide; /* the viewer by whom ahead and behind are judged */
     bool by_flow;
-    dr_cell found;
+    dr_cell anchor, found;
     dr_judge judge;
 } seeker;
 
@@ -51,6 +49,11 @@ void dr_search_visit(dr_search *search, dr_visitor *visitor) {
     for (int i = DR_ELIGIBLE + 1; i < DR_REFUSAL_COUNT; i++)
         dr_visit_count(visitor, fields[i], &search->refused[i], UINT32_MAX);
     dr_visit_leave(visitor);
+}
+
+static uint32_t viewer_at(const seeker *seek, uint32_t turn) {
+    uint32_t viewer = seek->first + turn, count = seek->surroundings->viewer_count;
+    return viewer < count ? viewer : viewer - count;
 }
 
 static bool is_within(const seeker *seek, uint32_t viewer, dr_cell cell, double distance) {
@@ -104,14 +107,26 @@ static bool lies_as_wished(const seeker *seek, dr_cell cell) {
     return seek->wish->direction == DR_AHEAD ? lead > 0 : lead < 0;
 }
 
+static bool was_in_earlier_pass(seeker *seek, dr_cell cell) {
+    const dr_surroundings *surroundings = seek->surroundings;
+    for (uint32_t turn = 0; turn < seek->search->turn && turn < surroundings->viewer_count;
+         turn++) {
+        seek->judge.work += WORK_PER_DRAW;
+        if (is_within(seek, viewer_at(seek, turn), cell, surroundings->area.radius))
+            return true;
+    }
+    return false;
+}
+
 /* Only the last stage counts refusals, so that they add up to cells and not to tries. */
 static bool try_cell(seeker *seek, dr_cell cell, bool counted) {
     dr_refusal refusal = dr_judge_cell(&seek->judge, cell);
-    uint32_t *count = &seek->search->refused[refusal];
-    *count +=
-        counted && refusal != DR_ELIGIBLE && refusal != DR_REFUSED_TOO_FAR && *count < UINT32_MAX;
     seek->found = cell;
-    return refusal == DR_ELIGIBLE;
+    if (refusal == DR_ELIGIBLE)
+        return true;
+    if (counted && refusal != DR_REFUSED_TOO_FAR && !was_in_earlier_pass(seek, cell))
+        seek->search->refused[refusal] += seek->search->refused[refusal] < UINT32_MAX;
+    return false;
 }
 
 static dr_cell span_of(dr_box box) {
@@ -160,23 +175,16 @@ static dr_search_result shuffle_around(seeker *seek, const stage *now, uint32_t 
     return DR_NO_CELL;
 }
 
-/* Keeps a group on one side of a wall. */
-static bool is_short_walk(seeker *seek, dr_cell from, dr_cell to) {
-    const dr_world *world = seek->judge.world;
-    if (!world->level || !dr_terrain_is_open(&world->terrain, from))
-        return true;
-    return dr_terrain_is_open(&world->terrain, to) &&
-           dr_trail_joins(&world->terrain, to, from, dr_open_walk(from, to) + CLOSE,
-                          &seek->judge.work);
-}
-
 /* `owner` is -1 for a pinned wish. */
 static dr_search_result spiral_around(seeker *seek, int32_t owner, double cells, bool together) {
     dr_search *search = seek->search;
     dr_judge *judge = &seek->judge;
-    dr_cell anchor = dr_grid_cell_at(&judge->world->grid, seek->wish->anchor), offset;
+    dr_cell anchor = seek->anchor, offset;
     cells = cells < DR_WIDEST_SPIRAL ? cells : DR_WIDEST_SPIRAL;
     dr_judge_focus(judge, owner, dr_box_around(anchor, (int32_t)cells, 0));
+    dr_crowd_draw(&judge->crowd, seek->surroundings, anchor, judge->size, &judge->work);
+    if (together && judge->world->level && dr_terrain_is_open(&judge->world->terrain, anchor))
+        judge->companion = &seek->anchor;
     do {
         bool is_new = dr_spiral_offset(search->cursor, search->seed, &offset);
         if ((double)offset.x * offset.x + (double)offset.y * offset.y > cells * cells)
@@ -184,8 +192,7 @@ static dr_search_result spiral_around(seeker *seek, int32_t owner, double cells,
         search->cursor = dr_spiral_next(search->cursor, &judge->work);
         judge->work += WORK_PER_DRAW;
         dr_cell cell = {anchor.x + offset.x, anchor.y + offset.y, anchor.floor};
-        if (is_new && (!together || is_short_walk(seek, anchor, cell)) &&
-            try_cell(seek, cell, owner < 0))
+        if (is_new && try_cell(seek, cell, owner < 0))
             return DR_FOUND;
     } while (judge->work < judge->allowance);
     return DR_STILL_SEARCHING;
@@ -193,7 +200,7 @@ static dr_search_result spiral_around(seeker *seek, int32_t owner, double cells,
 
 static dr_search_result pass_near_anchor(seeker *seek, const stage *now) {
     const dr_grid *grid = &seek->judge.world->grid;
-    dr_cell anchor = dr_grid_cell_at(grid, seek->wish->anchor);
+    dr_cell anchor = seek->anchor;
     uint32_t viewer =
         (nearest_viewer(seek, anchor) + seek->search->turn) % seek->surroundings->viewer_count;
     double cells = now->spiral + 2 * (seek->judge.size - 1);
@@ -203,7 +210,7 @@ static dr_search_result pass_near_anchor(seeker *seek, const stage *now) {
 }
 
 static dr_search_result pass(seeker *seek, const stage *now) {
-    uint32_t viewer = (seek->first + seek->search->turn) % seek->surroundings->viewer_count;
+    uint32_t viewer = viewer_at(seek, seek->search->turn);
     if (now->spiral)
         return pass_near_anchor(seek, now);
     if (now->favoured && !is_in_party(seek, viewer))
@@ -264,6 +271,7 @@ dr_search_result dr_search_run(dr_search *search, const dr_surroundings *surroun
     seek.search = search;
     seek.surroundings = surroundings;
     seek.wish = wish;
+    seek.anchor = dr_grid_cell_at(&surroundings->world->grid, wish->anchor);
     dr_judge_begin(&seek.judge, surroundings, wish, *budget);
     choose_guide(&seek);
     double pinned_cells = wish->pinned_within / surroundings->world->grid.cell_size;

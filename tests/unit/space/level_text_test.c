@@ -1,4 +1,4 @@
-#include "tests/unit/support/testing.h"
+#include "tests/unit/space/arena.h"
 
 #include <string.h>
 
@@ -17,16 +17,6 @@ static const char house[] = "-- A comment.\n"
                             "z = zone safe forbid=tank,walker -- the cellar\n"
                             "cell_size = 2\n";
 
-static director_level *read_level(const char *text) {
-    director_level *level;
-    char message[256];
-    director_status status = director_level_from_text("a.txt", text, strlen(text), NULL, &level,
-                                                      message, sizeof message);
-    assert_string_equal(message, "");
-    assert_int_equal(status, DIRECTOR_OK);
-    return level;
-}
-
 static void check_refused(const char *text, size_t length, const char *expected) {
     director_level *level;
     char message[256];
@@ -40,7 +30,7 @@ static void check_refused(const char *text, size_t length, const char *expected)
 #define assert_refused(text, expected) check_refused(text, sizeof(text) - 1, expected)
 
 TEST(each_character_gives_its_flags) {
-    director_level *level = read_level("#.~\"xSE+/");
+    director_level *level = text_level("#.~\"xSE+/");
     const uint8_t expected[] = {3, 0, 1, 2, 4, 0, 0, 11, 8};
     assert_int_equal(director_level_grid(level)->width, sizeof expected);
     assert_memory_equal(director_level_grid(level)->cells, expected, sizeof expected);
@@ -48,7 +38,7 @@ TEST(each_character_gives_its_flags) {
 }
 
 TEST(the_legend_makes_markers_with_properties) {
-    director_level *level = read_level(house);
+    director_level *level = text_level(house);
     const director_marker *medkit = director_level_marker(level, 1);
     assert_string_equal(medkit->tag, "medkit");
     assert_string_equal(medkit->name, "aid");
@@ -64,7 +54,7 @@ TEST(the_legend_makes_markers_with_properties) {
 }
 
 TEST(a_zone_is_one_rectangle_around_its_marker) {
-    director_level *level = read_level(house);
+    director_level *level = text_level(house);
     const director_zone *zone = director_level_zone(level, 0);
     const double corners[] = {14, 2, 22, 2, 22, 6, 14, 6};
     assert_string_equal(zone->tag, "safe");
@@ -75,7 +65,7 @@ TEST(a_zone_is_one_rectangle_around_its_marker) {
 }
 
 TEST(flow_climbs_stairs_and_passes_closed_doors_but_a_walk_does_not) {
-    director_level *level = read_level(house);
+    director_level *level = text_level(house);
     double to_stairs = 2 * (3 + 1.41421356), distance;
     assert_near(director_level_flow(level, 5, 2, 1), to_stairs + 6, 1e-5);
     assert_near(director_level_flow(level, 7, 2, 0), to_stairs + 4, 1e-5);
@@ -89,9 +79,9 @@ TEST(flow_climbs_stairs_and_passes_closed_doors_but_a_walk_does_not) {
 TEST(the_way_a_file_was_saved_makes_no_difference) {
     const char *const variants[] = {"\xEF\xBB\xBF#S#\n#m#\nm = kit", "#S#\r\n#m#\r\nm=kit\r\n\r\n",
                                     "\n#S#  \n#m#\t\n\n  m = kit \n \n", "#S#\r#m#\rm = kit\r"};
-    director_level *clean = read_level("#S#\n#m#\nm = kit\n");
+    director_level *clean = text_level("#S#\n#m#\nm = kit\n");
     for (size_t i = 0; i < sizeof variants / sizeof *variants; i++) {
-        director_level *level = read_level(variants[i]);
+        director_level *level = text_level(variants[i]);
         assert_int_equal(director_level_hash(level), director_level_hash(clean));
         director_level_release(level);
     }
