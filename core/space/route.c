@@ -132,7 +132,7 @@ static void jump_diagonally(route *search, dr_cell cell, double walked, unsigned
         jump(search, cell, walked, before);
         jump(search, cell, walked, after);
         for (unsigned turn = 0; turn < 3; turn++)
-            if (!dr_terrain_is_open(terrain, dr_step(cell, (before + turn) % DR_DIRECTIONS)))
+            if (!dr_terrain_is_open(terrain, dr_step(cell, before + turn)))
                 return;
     }
 }

@@ -16,6 +16,7 @@ static const int dr_step_x[DR_DIRECTIONS] = {1, 1, 0, -1, -1, -1, 0, 1};
 static const int dr_step_y[DR_DIRECTIONS] = {0, 1, 1, 1, 0, -1, -1, -1};
 
 static inline dr_cell dr_step(dr_cell cell, unsigned direction) {
+    direction %= DR_DIRECTIONS;
     return (dr_cell){cell.x + dr_step_x[direction], cell.y + dr_step_y[direction], cell.floor};
 }
 
