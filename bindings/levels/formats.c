@@ -43,6 +43,10 @@ static director_level *read_text(dr_reading *reading, const dr_source *source) {
         reading->status =
             director_level_from_text(reading->place.file, source->text, source->length, &placing,
                                      &level, reading->message, reading->capacity);
+    double wanted = reading->options.cell_size;
+    if (level && wanted > 0 && director_level_grid(level)->cell_size != wanted)
+        dr_reading_log(reading, DIRECTOR_LOG_WARNING, "its own cell_size of %g is used, not %g",
+                       director_level_grid(level)->cell_size, wanted);
     return level;
 }
 

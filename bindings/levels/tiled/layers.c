@@ -62,6 +62,11 @@ static void add_chunk(dr_tiled *tiled, dr_map_layer *layer, const director_value
                            source};
 }
 
+static bool has_data(const director_value *layer) {
+    const char *text = dr_field_text(layer, "data");
+    return director_item_count(dr_field(layer, "data")) > 0 || text[strspn(text, " \t\r\n")];
+}
+
 /* The cells are decoded later, once the sizes of all layers are known to be within the limits. */
 static void find_chunks(dr_tiled *tiled, dr_map_layer *layer) {
     const director_value *chunks = dr_field_list(tiled->reading, layer->source, "chunks");
@@ -69,7 +74,7 @@ static void find_chunks(dr_tiled *tiled, dr_map_layer *layer) {
     layer->chunks = DR_READING_NEW(tiled->reading, dr_map_chunk, count + 1);
     for (size_t i = 0; i < count; i++)
         add_chunk(tiled, layer, director_item(chunks, i));
-    if (count == 0 && !tiled->infinite)
+    if (count == 0 && (!tiled->infinite || has_data(layer->source)))
         add_chunk(tiled, layer, layer->source);
 }
 
