@@ -11,7 +11,7 @@ typedef struct lines {
 } lines;
 
 static bool is_space(char c) {
-    return c == ' ' || c == '\t' || c == '\r';
+    return c == ' ' || c == '\t';
 }
 
 static void skip(lines *file, size_t count) {
@@ -23,10 +23,12 @@ static void skip(lines *file, size_t count) {
 /* Moves to the next line that is not blank, counting lines in `*number`. */
 static bool next_line(lines *file, int *number) {
     for (file->length = 0; file->length == 0 && file->next < file->end; ++*number) {
-        const char *line_end = memchr(file->next, '\n', (size_t)(file->end - file->next));
         file->text = file->next;
-        file->length = (size_t)((line_end ? line_end : file->end) - file->text);
-        file->next = line_end ? line_end + 1 : file->end;
+        while (file->next < file->end && *file->next != '\n' && *file->next != '\r')
+            file->next++;
+        file->length = (size_t)(file->next - file->text);
+        file->next += file->next < file->end && *file->next == '\r';
+        file->next += file->next < file->end && *file->next == '\n';
         skip(file, 0);
         while (file->length && is_space(file->text[file->length - 1]))
             file->length--;

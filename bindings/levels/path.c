@@ -17,7 +17,7 @@ const char *dr_path_beside(dr_reading *reading, const char *file, const char *re
     char *path = DR_READING_NEW(reading, char, folder + length + 1);
     if (!path)
         return "";
-    memcpy(path, file, folder);
+    dr_format(path, folder + length + 1, "%.*s", (int)folder, file);
     for (size_t i = 0; i < length; i++)
         path[folder + i] = is_slash(reference[i]) ? '/' : reference[i];
     return path;

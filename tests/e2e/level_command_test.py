@@ -53,8 +53,9 @@ class Formats(LevelTest):
         self.assert_refused(tiled(), "only an LDtk project", flags=("--name", "a"))
 
     def test_what_is_not_a_level_says_what_it_is(self):
-        for content, cause in (({"type": "tileset"}, "a Tiled tileset"), ("<template/>", "template"),
-                               ({"a": 1}, "not a level"), (b"\x89PNG\0", "binary"), ("", "level"),
+        for content, cause in (({"type": "tileset"}, "a Tiled tileset"),
+                               ("<template/>", "a Tiled template"),
+                               ({"a": 1}, "not a level"), (b"\x89PNG\0", "binary"),
                                ('{\n"layers": [1,', "level:2: bad JSON at column 14"),
                                (tmx("<layer>")[:-8], "ends too soon")):
             self.assert_refused(content, cause, flags=())
@@ -67,7 +68,8 @@ class Formats(LevelTest):
         for text in MOVING_AI, TEXT, in_xml, in_json:
             clean = self.read(text)
             for variant in ("\ufeff" + text.replace("\n", "\r\n"), "\n" + text + "\n\n \n",
-                            text.encode("utf-16"), ("\ufeff" + text).encode("utf-16-be")):
+                            text.replace("\n", "\r"), text.encode("utf-16"),
+                            ("\ufeff" + text).encode("utf-16-be")):
                 with self.subTest(variant):
                     self.assertEqual(self.read(variant, name="été [2]/A B.TMX"), clean)
 

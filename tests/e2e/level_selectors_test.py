@@ -1,4 +1,4 @@
-"""Selectors, the guess that stands in for them, and the conventions for starts, doors and stairs."""
+"""Selectors, the guess that stands in for them, and the names of starts, doors and stairs."""
 from level_files import LevelTest, group, objects, properties, tiled, tiles
 
 ALL = [1] * 6

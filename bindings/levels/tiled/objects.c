@@ -201,6 +201,8 @@ static dr_map_object describe(const instance *object) {
                                      dr_tiled_properties(reading, object->template_object));
     if (object->tile)
         made.properties = dr_map_inherit(reading, made.properties, object->tile->properties);
+    /* Many objects can inherit one long name, and each is tried against every convention. */
+    dr_reading_spend(reading, 16 * (strlen(made.name) + strlen(made.class_name)));
     return made;
 }
 

@@ -44,7 +44,7 @@ director_value dr_tiled_properties(dr_reading *reading, const director_value *ow
     const director_value *types = dr_field(owner, "propertytypes");
     bool old = given && given->type == DIRECTOR_TABLE;
     size_t count = old ? given->count : director_item_count(given);
-    if (count == 0 ||
+    if (!given || count == 0 ||
         !dr_reading_spend(reading, (uint64_t)count * (64 + (types ? types->count : 0))))
         return director_nil();
     director_value *pairs = DR_READING_NEW(reading, director_value, 2 * count);

@@ -19,28 +19,23 @@ static const char PROJECT[] =
     "\"tileIds\": [0]}]}]},"
     "\"levels\": [{\"identifier\": \"A\", \"externalRelPath\": \"a.ldtkl\"}]}";
 
-static const char *const FILES[] = {
-    "maps/a.tmx",
-    MAP,
-    "art/set.tsx",
-    "<tileset><tile id='0'><properties><property name='solid' "
-    "value='true'/></properties></tile></tileset>",
-    "maps/box.tx",
-    "{\"object\": {\"type\": \"safe\", \"width\": 16, \"height\": 8, \"properties\": {\"a\": 1}}}",
-    "game.ldtk",
-    PROJECT,
-    "a.ldtkl",
+static const char TILESET[] = "<tileset><tile id='0'><properties><property name='solid' "
+                              "value='true'/></properties></tile></tileset>";
+static const char TEMPLATE[] =
+    "{\"object\": {\"type\": \"safe\", \"width\": 16, \"height\": 8, \"properties\": {\"a\": 1}}}";
+static const char EXTERNAL[] =
     "{\"pxWid\": 16, \"pxHei\": 8, \"layerInstances\": [{\"__type\": \"Tiles\", \"__gridSize\": 8,"
-    "\"__tilesetDefUid\": 1, \"gridTiles\": [{\"px\": [8, 0], \"t\": 0}]}]}",
-    "own.json",
+    "\"__tilesetDefUid\": 1, \"gridTiles\": [{\"px\": [8, 0], \"t\": 0}]}]}";
+static const char OWN[] =
     "{\"format\": \"director-level\", \"version\": 1, \"floors\": [[\"#..\"]], \"zones\": "
     "[{\"tag\": \"z\","
-    "\"points\": [[0, 0], [1, 0], [1, 1]]}], \"links\": [{\"from\": [1, 0], \"to\": [2, 0]}]}",
-    "grid.map",
-    "type octile\nheight 1\nwidth 2\nmap\n.W",
-    "plain.txt",
-    "S.#",
-    NULL};
+    "\"points\": [[0, 0], [1, 0], [1, 1]]}], \"links\": [{\"from\": [1, 0], \"to\": [2, 0]}]}";
+static const char MOVING_AI[] = "type octile\nheight 1\nwidth 2\nmap\n.W";
+
+static const char *const FILES[] = {
+    "maps/a.tmx", MAP,       "art/set.tsx", TILESET,  "maps/box.tx", TEMPLATE,
+    "game.ldtk",  PROJECT,   "a.ldtkl",     EXTERNAL, "own.json",    OWN,
+    "grid.map",   MOVING_AI, "plain.txt",   "S.#",    NULL};
 
 static director_status read_from(test_pack *pack, const char *path, director_level **level) {
     return director_level_read(path, &pack->options, level, pack->message, sizeof pack->message);
