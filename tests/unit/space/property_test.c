@@ -214,7 +214,31 @@ TEST(flow_is_the_walk_from_the_start_with_doors_open) {
     assert_in_range(with_start, 170, 230);
 }
 
-/* On one floor with no links, a level this small is judged exactly. */
+static void scatter_agents(arena *self, dr_random *random, dr_cell cells[ARENA_AGENTS]) {
+    for (int i = 0; i < ARENA_AGENTS; i++) {
+        cells[i] = random_cell(random, &self->scene);
+        arena_add_agent(self, dr_world_centre(self->surroundings.world, cells[i]), 1);
+    }
+}
+
+/* How many agents on open cells are called cut off. */
+static int check_reached(arena *self, const dr_cell cells[ARENA_AGENTS], bool exact) {
+    bool reached[ARENA_AGENTS] = {0};
+    int cut_off = 0;
+    dr_mark_reached(arena_surroundings(self), 0, reached);
+    for (int i = 0; i < ARENA_AGENTS; i++) {
+        dr_cell cell = cells[i];
+        if (fair_cell(&self->scene, cell.x, cell.y, cell.floor) & DIRECTOR_CELL_BLOCKED)
+            continue;
+        bool joined = fair_walk(&self->scene, 0, cell.x, cell.y, cell.floor) < HUGE_VAL;
+        if (joined || exact)
+            assert_int_equal(reached[i], joined);
+        cut_off += !reached[i];
+    }
+    return cut_off;
+}
+
+/* With no links, a level this small is judged exactly. */
 TEST(an_agent_that_can_walk_to_a_player_is_never_called_cut_off) {
     int cut_off = 0;
     for (uint64_t seed = 1; seed <= 500; seed++) {
@@ -225,22 +249,31 @@ TEST(an_agent_that_can_walk_to_a_player_is_never_called_cut_off) {
         dr_cell from = random_cell(&random, &self.scene), cells[ARENA_AGENTS];
         arena_set_cell(&self, from.x, from.y, from.floor, 0);
         walk_from(&self, from);
-        for (int i = 0; i < ARENA_AGENTS; i++) {
-            cells[i] = random_cell(&random, &self.scene);
-            arena_add_agent(&self, dr_world_centre(self.surroundings.world, cells[i]), 1);
-        }
-        bool reached[ARENA_AGENTS] = {0}, exact = !director_level_link(self.scene.level, 0);
-        dr_mark_reached(arena_surroundings(&self), 0, reached);
-        for (int i = 0; i < ARENA_AGENTS; i++) {
-            dr_cell cell = cells[i];
-            bool joined = fair_walk(&self.scene, 0, cell.x, cell.y, cell.floor) < HUGE_VAL;
-            if (joined || (exact && !(fair_cell(&self.scene, cell.x, cell.y, cell.floor) & 1)))
-                assert_int_equal(reached[i], joined);
-            cut_off += !reached[i];
-        }
+        scatter_agents(&self, &random, cells);
+        cut_off += check_reached(&self, cells, !director_level_link(self.scene.level, 0));
         arena_close(&self);
     }
     assert_true(cut_off > 500);
+}
+
+/* The walls are the match's own, so the level's regions give nothing away. */
+TEST(in_a_large_maze_of_doors_only_sealed_agents_are_called_cut_off) {
+    int cut_off = 0;
+    for (uint64_t seed = 1; seed <= 30; seed++) {
+        dr_random random = {seed};
+        arena self;
+        arena_open(&self, plain_level(190, 150, 0));
+        for (int i = 0; i < 190 * 150; i++)
+            if (below(&random, 100) < 32 + (int)seed % 12)
+                arena_set_cell(&self, i % 190, i / 190, 0, DIRECTOR_CELL_BLOCKED);
+        dr_cell from = random_cell(&random, &self.scene), cells[ARENA_AGENTS];
+        arena_set_cell(&self, from.x, from.y, 0, 0);
+        walk_from(&self, from);
+        scatter_agents(&self, &random, cells);
+        cut_off += check_reached(&self, cells, false);
+        arena_close(&self);
+    }
+    assert_true(cut_off > 100);
 }
 
 /* Passes the world and the search through a save, which drops every cache. */
@@ -302,6 +335,7 @@ int main(void) {
         cmocka_unit_test(a_distance_is_the_shortest_walk),
         cmocka_unit_test(flow_is_the_walk_from_the_start_with_doors_open),
         cmocka_unit_test(an_agent_that_can_walk_to_a_player_is_never_called_cut_off),
+        cmocka_unit_test(in_a_large_maze_of_doors_only_sealed_agents_are_called_cut_off),
         cmocka_unit_test(neither_a_restore_nor_a_survey_changes_a_result_or_its_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
