@@ -128,20 +128,25 @@ static uint32_t find_crossings(const sweep *pass, double line) {
     return count;
 }
 
-static void draw_span(const sweep *pass, uint32_t line, double from, double to) {
+/* The rows' sweep takes the centres that a span covers. Either takes a span that covers none. */
+static void draw_span(const sweep *pass, size_t line, double from, double to) {
     dr_canvas *canvas = pass->canvas;
     uint32_t length = pass->swapped ? canvas->height : canvas->width;
     uint32_t first = first_centre(from, length), end = first_centre(to, length);
     double middle = (from + to) / 2;
+    uint8_t flags = pass->flags;
     if (first == end && middle >= 0 && middle < length) {
-        first = (uint32_t)middle;
-        end = first + 1;
+        size_t cell = (size_t)middle;
+        pass->cells[pass->swapped ? cell * canvas->width + line : line * canvas->width + cell] |=
+            flags;
+        canvas->strokes++;
+    } else if (!pass->swapped) {
+        uint8_t *row = pass->cells + line * canvas->width;
+        for (uint32_t x = first; x < end; x++)
+            row[x] |= flags;
+        canvas->strokes += end - first;
+        dr_reading_spend(canvas->reading, end - first);
     }
-    for (size_t i = first; i < end; i++)
-        pass->cells[pass->swapped ? i * canvas->width + line : (size_t)line * canvas->width + i] |=
-            pass->flags;
-    canvas->strokes += end - first;
-    canvas->reading->work += end - first;
 }
 
 static void sweep_shape(const sweep *pass) {
