@@ -46,10 +46,12 @@ uint64_t dr_random_below(dr_random *random, uint64_t bound) {
     return bits % bound;
 }
 
+double dr_range_at(dr_range range, double draw) {
+    return range.low < range.high ? range.low + (range.high - range.low) * draw : range.low;
+}
+
 double dr_random_between(dr_random *random, dr_range range) {
-    if (range.low >= range.high)
-        return range.low;
-    return range.low + (range.high - range.low) * dr_random_unit(random);
+    return range.low < range.high ? dr_range_at(range, dr_random_unit(random)) : range.low;
 }
 
 uint32_t dr_random_whole(dr_random *random, dr_range range) {

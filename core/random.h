@@ -27,6 +27,9 @@ uint64_t dr_random_bits(dr_random *random);
 double dr_random_unit(dr_random *random);
 /* 0 up to but not including `bound`, which is above 0. */
 uint64_t dr_random_below(dr_random *random, uint64_t bound);
+/* The value that a draw from 0 to 1 stands for. Timers keep the draw rather than the value, so that
+ * an edited range takes effect at once. */
+double dr_range_at(dr_range range, double draw);
 /* Equal bounds draw nothing from the stream. */
 double dr_random_between(dr_random *random, dr_range range);
 uint32_t dr_random_whole(dr_random *random, dr_range range);

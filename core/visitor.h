@@ -35,6 +35,10 @@ uint32_t dr_visit_list(dr_visitor *visitor, const char *field, uint32_t count, u
 void dr_visit_item(dr_visitor *visitor, uint32_t index);
 void dr_visit_leave(dr_visitor *visitor);
 
+/* The item of a DR_ARRAY to visit: when reading a new one, or NULL if that cannot be allocated. */
+#define DR_VISITED(visitor, memory, array, index) \
+    ((visitor)->reading ? DR_PUSH(memory, array) : (void *)&(array).items[index])
+
 void dr_visit_flag(dr_visitor *visitor, const char *field, bool *flag);
 void dr_visit_bits(dr_visitor *visitor, const char *field, uint64_t *bits);
 void dr_visit_integer(dr_visitor *visitor, const char *field, int64_t *integer, int64_t least,

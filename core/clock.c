@@ -1,0 +1,37 @@
+#include "core/clock.h"
+
+/* Six frames of 1/60 s, each rounded, must still make one step of 0.1 s. */
+#define DUE_WITHIN (DR_SECOND / 10000)
+
+dr_time dr_nanoseconds(double seconds) {
+    double nanoseconds = seconds * DR_SECOND + 0.5;
+    if (nanoseconds >= (double)DR_NEVER)
+        return DR_NEVER;
+    return nanoseconds >= 1 ? (dr_time)nanoseconds : 0;
+}
+
+uint32_t dr_clock_advance(dr_clock *clock, dr_time elapsed) {
+    clock->dropped = 0;
+    clock->carried += elapsed;
+    if (elapsed == 0 || clock->carried + DUE_WITHIN < clock->step)
+        return 0;
+    int64_t steps = (clock->carried + DUE_WITHIN) / clock->step;
+    clock->carried -= steps * clock->step;
+    if (steps <= DR_MAX_STEPS)
+        return (uint32_t)steps;
+    clock->dropped = (steps - DR_MAX_STEPS) * clock->step;
+    return DR_MAX_STEPS;
+}
+
+bool dr_clock_strikes(const dr_clock *clock, dr_time period) {
+    return clock->now % period < clock->step;
+}
+
+void dr_clock_visit(dr_clock *clock, dr_visitor *visitor) {
+    dr_visit_integer(visitor, "now", &clock->now, 0, DR_NEVER / 2);
+    dr_visit_integer(visitor, "carried", &clock->carried, -DUE_WITHIN, 10 * DR_SECOND);
+}
+
+void dr_visit_time(dr_visitor *visitor, const char *field, dr_time *time) {
+    dr_visit_integer(visitor, field, time, DR_LONG_AGO, 2 * DR_NEVER);
+}

@@ -1,0 +1,203 @@
+#include "core/match.h"
+
+#include <math.h>
+
+double dr_behaviour_flow_mark(const dr_match *match, const dr_rule *rule) {
+    if (isnan(rule->progress.low))
+        return dr_range_at(rule->flow, rule->flow_draw);
+    return dr_range_at(rule->progress, rule->flow_draw) * dr_world_flow_length(match->world);
+}
+
+dr_time dr_behaviour_timer_left(const dr_rule *rule) {
+    if (isnan(rule->every.low))
+        return DR_NEVER;
+    return dr_nanoseconds(dr_range_at(rule->every, rule->every_draw)) - rule->waited;
+}
+
+static bool timer_strikes(dr_rule *rule, dr_time step) {
+    if (isnan(rule->every.low))
+        return false;
+    rule->waited += step;
+    dr_time late = -dr_behaviour_timer_left(rule);
+    if (late < 0)
+        return false;
+    rule->waited = late < step ? late : 0;
+    if (rule->every.low < rule->every.high)
+        rule->every_draw = dr_random_unit(&rule->actor.random);
+    return true;
+}
+
+static bool flow_is_reached(const dr_match *match, const dr_rule *rule) {
+    return !rule->passed && match->players.furthest >= 0 &&
+           match->players.furthest >= dr_behaviour_flow_mark(match, rule);
+}
+
+static bool hears_tempo(const dr_rule *rule, const dr_tempo *tempo) {
+    return tempo->changed && (rule->on.phase || dr_keys_have(rule->on.enters, dr_tempo_name(tempo)) ||
+                              dr_keys_have(rule->on.leaves, tempo->previous));
+}
+
+/* With no event, the occasion is the step itself: the start, a new phase, timers and flow. */
+static bool is_triggered(const dr_rule *rule, const dr_event *event) {
+    if (rule->actor.type != DR_BEHAVIOUR_RULE)
+        return false;
+    return event ? dr_keys_have(rule->on.events, event->name) : rule->due;
+}
+
+dr_verdict dr_behaviour_consider(dr_match *match, dr_rule *rule, const dr_event *event) {
+    dr_verdict verdict = dr_rule_gate(rule, dr_tempo_name(&match->tempo), match->clock.now);
+    if (verdict != DR_READY || !rule->when)
+        return verdict;
+    dr_answer answer;
+    dr_call call = {&rule->actor, rule->when, "when", DR_WANT_TRUTH, .event = event};
+    if (!dr_invoke(match, &call, &answer))
+        return dr_rule_mishap(rule, match->clock.now);
+    return answer.given ? DR_READY : DR_WHEN_FALSE;
+}
+
+static bool qualifies(dr_match *match, dr_rule *rule, const dr_event *event) {
+    dr_verdict verdict = dr_behaviour_consider(match, rule, event);
+    if (verdict == DR_READY && rule->chance < 1 &&
+        dr_random_unit(&rule->actor.random) >= rule->chance) {
+        verdict = DR_UNLUCKY;
+        /* A flow mark stays reached, so rolling again in each step would make any chance certain. */
+        rule->passed = rule->passed || flow_is_reached(match, rule);
+    }
+    dr_rule_judge(rule, verdict, match->clock.now);
+    return verdict == DR_READY;
+}
+
+static void fire(dr_match *match, dr_rule *rule, const dr_event *event) {
+    dr_time now = match->clock.now;
+    dr_answer answer;
+    if (!dr_invoke(match, &(dr_call){&rule->actor, rule->run, .event = event}, &answer)) {
+        dr_rule_judge(rule, dr_rule_mishap(rule, now), now);
+        return;
+    }
+    /* A rule that fires in every step would push everything else out of the log. */
+    if (event || now - rule->fired_at > match->clock.step)
+        dr_decide(match, (dr_decision){DR_DECIDED_FIRE, rule->actor.is.name, event ? event->name : 0});
+    dr_rule_count_firing(rule, match->context, now);
+    rule->passed = rule->passed || flow_is_reached(match, rule);
+    if (rule->cooldown.low < rule->cooldown.high)
+        rule->cooldown_draw = dr_random_unit(&rule->actor.random);
+}
+
+static bool take_score(dr_match *match, dr_rule *rule, const dr_event *event) {
+    dr_time now = match->clock.now;
+    dr_answer answer = {true, rule->score.range.low};
+    dr_call call = {&rule->actor, rule->score.function, "score", DR_WANT_POINTS, .event = event};
+    if (call.function && !dr_invoke(match, &call, &answer))
+        dr_rule_judge(rule, dr_rule_mishap(rule, now), now);
+    else if (!answer.given)
+        dr_rule_judge(rule, DR_GAVE_NOTHING, now);
+    rule->output = answer.given ? answer.number : 0;
+    return answer.given;
+}
+
+typedef struct contest {
+    dr_group *group;
+    dr_rule *winner;
+    double weight; /* of the entrants so far, in a random group */
+} contest;
+
+static void enter_contest(dr_match *match, contest *race, dr_rule *rule, const dr_event *event) {
+    if (race->group->fire == DR_FIRE_FIRST) {
+        if (race->winner)
+            dr_rule_judge(rule, dr_rule_gate(rule, dr_tempo_name(&match->tempo), match->clock.now),
+                          match->clock.now);
+        else if (qualifies(match, rule, event))
+            race->winner = rule;
+    } else if (!qualifies(match, rule, event) || !take_score(match, rule, event)) {
+        return;
+    } else if (race->group->fire == DR_FIRE_BEST) {
+        if (!race->winner || rule->output > race->winner->output)
+            race->winner = rule;
+    } else if (rule->output <= 0) {
+        dr_rule_judge(rule, DR_GAVE_NOTHING, match->clock.now);
+    } else {
+        race->weight += rule->output;
+        if (dr_random_unit(&race->group->random) * race->weight < rule->output)
+            race->winner = rule;
+    }
+}
+
+static bool competes(const dr_rule *rule, director_key group, const dr_event *event) {
+    return rule->group == group && is_triggered(rule, event);
+}
+
+/* A group decides once, in the turn of its first triggered rule. */
+static void run_group(dr_match *match, dr_rule *first, const dr_event *event) {
+    dr_rule *end = match->rules.items + match->rules.count;
+    for (const dr_rule *rule = match->rules.items; rule < first; rule++)
+        if (competes(rule, first->group, event))
+            return;
+    contest race = {DR_FIND(match->groups, first->group)};
+    for (dr_rule *rule = first; rule < end; rule++)
+        if (competes(rule, first->group, event))
+            enter_contest(match, &race, rule, event);
+    if (!race.winner)
+        return;
+    for (dr_rule *rule = first; rule < end; rule++) {
+        if (rule == race.winner || !competes(rule, first->group, event) || rule->verdict != DR_READY)
+            continue;
+        rule->verdict = DR_LOST;
+        rule->rival = race.winner->actor.is.name;
+        rule->passed = rule->passed || flow_is_reached(match, rule);
+    }
+    fire(match, race.winner, event);
+}
+
+static void run_occasion(dr_match *match, const dr_event *event) {
+    for (uint32_t i = 0; i < match->rules.count; i++) {
+        dr_rule *rule = &match->rules.items[i];
+        if (!is_triggered(rule, event))
+            continue;
+        if (rule->group)
+            run_group(match, rule, event);
+        else if (qualifies(match, rule, event))
+            fire(match, rule, event);
+    }
+}
+
+void dr_behaviour_step(dr_match *match) {
+    bool any_due = false;
+    for (uint32_t i = 0; i < match->rules.count; i++) {
+        dr_rule *rule = &match->rules.items[i];
+        if (rule->actor.type != DR_BEHAVIOUR_RULE)
+            continue;
+        rule->due = timer_strikes(rule, match->clock.step) || (rule->on.start && !match->started) ||
+                    hears_tempo(rule, &match->tempo) || flow_is_reached(match, rule);
+        any_due = any_due || rule->due;
+    }
+    if (any_due)
+        run_occasion(match, NULL);
+    for (uint32_t i = 0; i < match->events.current.count; i++)
+        run_occasion(match, &match->events.current.items[i]);
+}
+
+static void run_module(dr_match *match, dr_rule *module) {
+    dr_time now = match->clock.now;
+    dr_answer answer;
+    bool succeeded = true;
+    for (uint32_t i = 0; module->hear && i < match->events.current.count; i++) {
+        dr_call call = {&module->actor, module->hear, "event",
+                        .event = &match->events.current.items[i]};
+        succeeded = dr_invoke(match, &call, &answer) && succeeded;
+    }
+    if (module->run)
+        succeeded =
+            dr_invoke(match, &(dr_call){&module->actor, module->run, "step"}, &answer) && succeeded;
+    if (succeeded)
+        dr_rule_count_firing(module, match->context, now);
+    else
+        dr_rule_judge(module, dr_rule_mishap(module, now), now);
+}
+
+void dr_modules_step(dr_match *match) {
+    for (uint32_t i = 0; i < match->rules.count; i++) {
+        dr_rule *rule = &match->rules.items[i];
+        if (rule->actor.type == DR_MODULE && rule->enabled && !rule->actor.broken)
+            run_module(match, rule);
+    }
+}

@@ -1,0 +1,67 @@
+#include "core/rules/rule.h"
+
+void dr_rule_start(dr_rule *rule, uint64_t seed, const dr_names *names) {
+    dr_actor_start(&rule->actor, seed, names);
+    rule->enabled = rule->starts_enabled;
+    rule->fired_at = DR_LONG_AGO;
+    rule->every_draw = dr_random_unit(&rule->actor.random);
+    rule->flow_draw = dr_random_unit(&rule->actor.random);
+}
+
+void dr_rules_sort(dr_rule *rules, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        dr_rule rule = rules[i];
+        uint32_t at = i;
+        for (; at > 0 && rules[at - 1].priority < rule.priority; at--)
+            rules[at] = rules[at - 1];
+        rules[at] = rule;
+    }
+}
+
+void dr_rule_switch(dr_rule *rule, bool on) {
+    rule->switched = true;
+    rule->enabled = on;
+}
+
+dr_time dr_rule_cooldown_left(const dr_rule *rule, dr_time now) {
+    if (rule->cooldown.high == 0)
+        return 0;
+    return rule->fired_at + dr_nanoseconds(dr_range_at(rule->cooldown, rule->cooldown_draw)) - now;
+}
+
+dr_verdict dr_rule_gate(const dr_rule *rule, director_key phase, dr_time now) {
+    if (rule->actor.broken)
+        return DR_BROKEN;
+    if (!rule->enabled)
+        return DR_SWITCHED_OFF;
+    if (rule->once && rule->fired)
+        return DR_USED_UP;
+    if (rule->phases.count && !dr_keys_have(rule->phases, phase))
+        return DR_WRONG_PHASE;
+    return dr_rule_cooldown_left(rule, now) > 0 ? DR_COOLING_DOWN : DR_READY;
+}
+
+dr_verdict dr_rule_mishap(const dr_rule *rule, dr_time now) {
+    return rule->actor.failed_at == now ? DR_FAILED : DR_SKIPPED;
+}
+
+void dr_rule_count_firing(dr_rule *rule, dr_context *context, dr_time now) {
+    rule->fired++;
+    rule->fired_at = now;
+    dr_rule_judge(rule, DR_FIRED, now);
+    dr_context_passes(context, rule->actor.is.name);
+}
+
+void dr_rule_visit(dr_rule *rule, dr_visitor *visitor) {
+    dr_actor_visit(&rule->actor, visitor);
+    dr_visit_flag(visitor, "switched", &rule->switched);
+    if (rule->switched)
+        dr_visit_flag(visitor, "enabled", &rule->enabled);
+    dr_visit_integer(visitor, "fired", &rule->fired, 0, INT64_MAX / 2);
+    dr_visit_time(visitor, "fired_at", &rule->fired_at);
+    dr_visit_time(visitor, "waited", &rule->waited);
+    dr_visit_number(visitor, "every_draw", &rule->every_draw, 0, 1);
+    dr_visit_number(visitor, "cooldown_draw", &rule->cooldown_draw, 0, 1);
+    dr_visit_number(visitor, "flow_draw", &rule->flow_draw, 0, 1);
+    dr_visit_flag(visitor, "passed", &rule->passed);
+}

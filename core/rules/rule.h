@@ -1,0 +1,83 @@
+/* An intensity rule, a behaviour rule or a module. They share one namespace and one switch. */
+#ifndef DR_RULE_H
+#define DR_RULE_H
+
+#include "core/rules/actor.h"
+
+/* What became of a rule the last time it was triggered. */
+typedef enum dr_verdict {
+    DR_NOT_TRIGGERED,
+    DR_READY, /* nothing stands in its way; seen only while a group decides, and on the agenda */
+    DR_FIRED,
+    DR_SWITCHED_OFF,
+    DR_BROKEN,
+    DR_WRONG_PHASE,
+    DR_USED_UP,
+    DR_COOLING_DOWN,
+    DR_WHEN_FALSE,
+    DR_UNLUCKY,
+    DR_LOST,
+    DR_GAVE_NOTHING,
+    DR_NO_PLAYER,
+    DR_FAILED,
+    DR_SKIPPED
+} dr_verdict;
+
+typedef struct dr_triggers {
+    bool start, phase;
+    dr_keys enters, leaves, events;
+} dr_triggers;
+
+typedef struct dr_rule {
+    dr_actor actor;
+    dr_function run, when, hear, check, explain, inspect;
+    dr_triggers on;
+    dr_keys phases;
+    double priority, chance;
+    double within;                  /* NaN: only the event's player */
+    dr_range every, flow, progress; /* low is NaN when not given */
+    dr_range cooldown;
+    dr_amount score;
+    director_key group;
+    bool once, starts_enabled;
+
+    bool switched, enabled; /* whether anyone has switched it, and how it stands */
+    int64_t fired;
+    dr_time fired_at, waited;
+    double every_draw, cooldown_draw, flow_draw;
+    bool passed; /* it has fired for this level's flow */
+    bool due;    /* its timer or flow triggers it in this step */
+
+    /* For explanations; not saved. */
+    dr_verdict verdict;
+    dr_time verdict_at;
+    director_key rival;
+    double output, contributed; /* its latest points, and those it has added in this phase */
+} dr_rule;
+
+typedef enum dr_firing { DR_FIRE_FIRST, DR_FIRE_RANDOM, DR_FIRE_BEST } dr_firing;
+
+typedef struct dr_group {
+    dr_named is;
+    int fire; /* a dr_firing */
+    dr_random random;
+} dr_group;
+
+void dr_rule_start(dr_rule *rule, uint64_t seed, const dr_names *names);
+/* By priority, then in the order they were declared. */
+void dr_rules_sort(dr_rule *rules, uint32_t count);
+void dr_rule_switch(dr_rule *rule, bool on);
+/* DR_READY, or what keeps it from firing that can be told without running it. */
+dr_verdict dr_rule_gate(const dr_rule *rule, director_key phase, dr_time now);
+dr_time dr_rule_cooldown_left(const dr_rule *rule, dr_time now);
+/* The verdict when one of its calls did not succeed. */
+dr_verdict dr_rule_mishap(const dr_rule *rule, dr_time now);
+void dr_rule_count_firing(dr_rule *rule, dr_context *context, dr_time now);
+void dr_rule_visit(dr_rule *rule, dr_visitor *visitor);
+
+static inline void dr_rule_judge(dr_rule *rule, dr_verdict verdict, dr_time now) {
+    rule->verdict = verdict;
+    rule->verdict_at = now;
+}
+
+#endif

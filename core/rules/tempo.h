@@ -1,0 +1,61 @@
+/* The tempo: a state machine whose phases and exits are data. */
+#ifndef DR_TEMPO_H
+#define DR_TEMPO_H
+
+#include "core/rules/actor.h"
+
+/* A number that is NaN was not given. */
+typedef struct dr_exit {
+    director_key to;
+    double min, above, below, travel;
+    bool clear;
+    dr_function when;
+    bool when_refused; /* the last time it was asked; for explanations */
+} dr_exit;
+
+typedef struct dr_phase {
+    dr_actor actor;
+    dr_range duration;
+    dr_exit onward; /* its own conditions, and where it leads by them or by its duration */
+    dr_exit *exits;
+    uint32_t exit_count;
+    double gain, decay, decay_delay, intensity;
+} dr_phase;
+
+typedef struct dr_hold {
+    director_key name, owner;
+} dr_hold;
+
+typedef struct dr_tempo {
+    DR_ARRAY(dr_phase) phases; /* never empty once the rules have loaded */
+    uint32_t current;
+    bool begun;
+    bool changed; /* in this step */
+    director_key previous, forced;
+    dr_time elapsed, forced_at;
+    double duration_draw, travelled;
+    dr_random random;
+    DR_ARRAY(dr_hold) holds;
+} dr_tempo;
+
+static inline dr_phase *dr_tempo_phase(const dr_tempo *tempo) {
+    return &tempo->phases.items[tempo->current];
+}
+
+static inline director_key dr_tempo_name(const dr_tempo *tempo) {
+    return dr_tempo_phase(tempo)->actor.is.name;
+}
+
+/* What an exit still needs, one bit each. */
+enum { DR_NEEDS_TIME = 1, DR_NEEDS_ABOVE = 2, DR_NEEDS_BELOW = 4, DR_NEEDS_CLEAR = 8, DR_NEEDS_TRAVEL = 16 };
+
+bool dr_exit_has_conditions(const dr_exit *way);
+/* All but its `when`. */
+unsigned dr_exit_needs(const dr_match *match, const dr_exit *way);
+/* Of the current phase; DR_NEVER if it has none. */
+dr_time dr_tempo_duration(const dr_tempo *tempo);
+void dr_tempo_step(dr_match *match);
+void dr_tempo_hold(dr_match *match, dr_hold hold, bool on);
+void dr_tempo_visit(dr_match *match, dr_visitor *visitor);
+
+#endif

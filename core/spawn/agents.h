@@ -1,0 +1,81 @@
+/* The living agents. What every frame or step touches is kept in parallel arrays. */
+#ifndef DR_AGENTS_H
+#define DR_AGENTS_H
+
+#include "core/spawn/kind.h"
+
+#define DR_MAX_AGENT_ID ((UINT64_C(1) << 53) - 1)
+enum { DR_NO_AGENT = -1 };
+
+typedef struct dr_queue dr_queue;
+
+typedef struct dr_agent {
+    dr_kind *kind;
+    dr_queue *queue; /* may be NULL */
+    director_key rule, tag;
+    uint32_t slot;
+    int32_t marker;  /* the marker it occupies, or -1 */
+    int32_t stretch; /* the stretch of flow whose stock it came from, or -1 */
+    bool keep, pinned, adopted;
+    uint64_t request; /* the serial of the request that made it, or 0 */
+    double paid;      /* credits */
+    dr_time born_at, moved_at, cut_off_at;
+    dr_point origin, rested;
+
+    /* How it was placed, for explanations. */
+    double nearest;
+    int32_t direction;
+    bool forced;
+} dr_agent;
+
+typedef struct dr_agents {
+    uint32_t count, capacity;
+    /* One allocation, which `details` begins. */
+    dr_agent *details;
+    director_agent_id *ids;
+    double *x, *y, *z;
+    int32_t *by_id; /* open addressing, with four buckets for each of `capacity` */
+    uint8_t *size;
+    bool *is_hostile, *scratch;
+    int bucket_shift;
+
+    director_agent_id issued;
+    uint32_t hostile, paced;
+    uint64_t version; /* changes whenever any agent comes, goes or moves */
+} dr_agents;
+
+void dr_agents_close(dr_agents *agents, dr_memory *memory);
+/* Takes the agent's slot too. DR_NO_AGENT when out of memory or the slot is held. */
+int32_t dr_agents_add(dr_agents *agents, dr_memory *memory, director_agent_id id, dr_point position,
+                      const dr_agent *agent);
+/* The last agent takes its index. */
+void dr_agents_remove(dr_agents *agents, int32_t index);
+
+static inline uint32_t dr_agents_bucket(const dr_agents *agents, director_agent_id id) {
+    return (uint32_t)(id * UINT64_C(0x9E3779B97F4A7C15) >> agents->bucket_shift);
+}
+
+/* The agent's index, or DR_NO_AGENT. */
+static inline int32_t dr_agents_find(const dr_agents *agents, director_agent_id id) {
+    if (agents->count == 0)
+        return DR_NO_AGENT;
+    for (uint32_t bucket = dr_agents_bucket(agents, id);; bucket++) {
+        int32_t index = agents->by_id[bucket & (4 * agents->capacity - 1)];
+        if (index == DR_NO_AGENT || agents->ids[index] == id)
+            return index;
+    }
+}
+
+static inline dr_point dr_agent_position(const dr_agents *agents, int32_t index) {
+    return (dr_point){agents->x[index], agents->y[index], agents->z[index]};
+}
+
+/* Whether an agent's kind, queue or tag has that name; with 0, whether it is hostile. */
+bool dr_agent_is(const dr_agents *agents, uint32_t index, director_key name);
+/* Infinite if there is none. */
+double dr_agents_nearest(const dr_agents *agents, dr_point point, director_key name);
+uint32_t dr_agents_near(const dr_agents *agents, dr_point point, double radius, director_key name);
+/* Remembered for as long as neither the player nor any agent moves. */
+double dr_nearest_hostile(const dr_agents *agents, dr_player *player);
+
+#endif

@@ -1,0 +1,172 @@
+#include "core/geometry.h"
+#include "core/match.h"
+
+#include <string.h>
+
+#define REST_AFTER_NO_CELL (DR_SECOND / 2)
+#define FAILURES_FORGOTTEN_AFTER (10 * DR_SECOND)
+enum { MAX_DOUBLINGS = 5 };
+
+const char *dr_wait_code(dr_wait wait) {
+    static const char *const codes[] = {
+        "waiting", "spawned",  "timer",     "nobody_alive", "failed",     "closed",
+        "when",    "cap",      "respawn",   "global_limit", "kind_limit", "no_kind",
+        "credits", "no_stock", "searching", "no_cell",      "no_marker",  "retry"};
+    return codes[wait];
+}
+
+void dr_batch_end(dr_batch *batch) {
+    batch->owed = batch->placed = 0;
+    batch->aimed = batch->has_anchor = batch->searching = batch->starving = false;
+}
+
+static dr_direction draw_direction(dr_random *random, const dr_from *from) {
+    double total = from->weights[DR_ANYWHERE] + from->weights[DR_AHEAD] + from->weights[DR_BEHIND];
+    double draw = dr_random_unit(random) * total;
+    if (draw < from->weights[DR_AHEAD])
+        return DR_AHEAD;
+    return draw < from->weights[DR_AHEAD] + from->weights[DR_BEHIND] ? DR_BEHIND : DR_ANYWHERE;
+}
+
+static uint32_t nearest_living(const dr_players *players, dr_point point) {
+    uint32_t nearest = 0;
+    double least = INFINITY;
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        double squared = dr_distance_squared(players->list.items[i].position, point);
+        if (players->list.items[i].alive && squared < least) {
+            least = squared;
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
+static director_player_id least_served(const dr_match *match, dr_random *random,
+                                       const dr_queue *queue) {
+    const dr_players *players = &match->players;
+    const dr_agents *agents = &match->agents;
+    uint32_t served[DR_MAX_PLAYERS] = {0};
+    for (uint32_t i = 0; players->living > 1 && i < agents->count; i++)
+        if (queue ? agents->details[i].queue == queue : agents->is_hostile[i])
+            served[nearest_living(players, dr_agent_position(agents, (int32_t)i))]++;
+    uint32_t offset = (uint32_t)dr_random_below(random, players->list.count), fewest = UINT32_MAX;
+    director_player_id chosen = DIRECTOR_NOBODY;
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        uint32_t index = (i + offset) % players->list.count;
+        if (players->list.items[index].alive && served[index] < fewest) {
+            fewest = served[index];
+            chosen = players->list.items[index].id;
+        }
+    }
+    return chosen;
+}
+
+void dr_batch_aim(dr_match *match, dr_batch *batch, dr_random *random, const dr_from *from,
+                  director_player_id near, const dr_queue *queue) {
+    const dr_player *player = dr_players_find(&match->players, near);
+    batch->direction = (int32_t)draw_direction(random, from);
+    batch->near = player && player->alive ? near : least_served(match, random, queue);
+    batch->aimed = true;
+}
+
+dr_wish dr_wish_for(const dr_match *match, const dr_kind *kind) {
+    return (dr_wish){.kind = dr_match_name(match, kind->is.name),
+                     .size = kind->size,
+                     .only = kind->only,
+                     .forbid = kind->forbid,
+                     .favour = kind->favour};
+}
+
+static uint32_t viewer_index(const dr_players *players, director_player_id id) {
+    uint32_t viewer = 0;
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        if (players->list.items[i].alive && players->list.items[i].id == id)
+            return viewer;
+        viewer += players->list.items[i].alive;
+    }
+    return 0;
+}
+
+void dr_batch_starve(dr_batch *batch, const uint32_t *refused, dr_time now) {
+    memcpy(batch->refused, refused, sizeof batch->refused);
+    batch->starving = true;
+    batch->wait = DR_WAIT_NO_CELL;
+    batch->rests_until = now + REST_AFTER_NO_CELL;
+}
+
+bool dr_batch_search(dr_match *match, dr_batch *batch, dr_random *random, dr_wish wish,
+                     int64_t *budget, dr_spot *spot) {
+    batch->wait = batch->starving ? DR_WAIT_NO_CELL : DR_WAIT_SEARCHING;
+    if (*budget <= 0)
+        return false;
+    if (!batch->searching)
+        batch->search = dr_search_begin(dr_random_bits(random));
+    wish.direction = (dr_direction)batch->direction;
+    wish.first_viewer = viewer_index(&match->players, batch->near);
+    if (!wish.has_anchor) {
+        wish.has_anchor = batch->has_anchor;
+        wish.anchor = batch->anchor;
+    }
+    dr_viewer viewers[DR_MAX_PLAYERS];
+    dr_surroundings surroundings = dr_match_surroundings(match, viewers);
+    dr_search_result result = dr_search_run(&batch->search, &surroundings, &wish, budget, spot);
+    batch->searching = result == DR_STILL_SEARCHING;
+    if (result == DR_NO_CELL) {
+        dr_batch_starve(batch, batch->search.refused, match->clock.now);
+        batch->has_anchor = false;
+    }
+    return result == DR_FOUND;
+}
+
+void dr_batch_count_placed(dr_batch *batch, dr_point position) {
+    if (!batch->has_anchor)
+        batch->anchor = position;
+    batch->has_anchor = true;
+    batch->starving = false;
+    batch->wait = DR_WAIT_SPAWNED;
+    batch->placed++;
+    batch->owed--;
+}
+
+void dr_batch_retry(dr_batch *batch, dr_time now) {
+    if (now - batch->failed_at > FAILURES_FORGOTTEN_AFTER)
+        batch->failures = 0;
+    if (batch->failures == 0 || (batch->failed_at != now && batch->failures <= MAX_DOUBLINGS))
+        batch->failures++;
+    batch->failed_at = now;
+    batch->rests_until = now + (DR_SECOND / 20 << batch->failures);
+    batch->owed += batch->owed < DR_MAX_BATCH;
+    /* What is placed again belongs to a firing that has already been counted. */
+    batch->placed += batch->placed == 0;
+}
+
+bool dr_batch_rests(dr_batch *batch, dr_time now) {
+    if (now >= batch->rests_until)
+        return false;
+    if (batch->wait != DR_WAIT_NO_MARKER)
+        batch->wait = batch->starving ? DR_WAIT_NO_CELL : DR_WAIT_RETRY;
+    return true;
+}
+
+void dr_batch_visit(dr_batch *batch, dr_visitor *visitor) {
+    dr_visit_enter(visitor, "batch");
+    dr_visit_count(visitor, "owed", &batch->owed, DR_MAX_BATCH);
+    dr_visit_count(visitor, "placed", &batch->placed, INT32_MAX);
+    dr_visit_flag(visitor, "aimed", &batch->aimed);
+    dr_visit_index(visitor, "direction", &batch->direction, 0, DR_DIRECTION_COUNT - 1);
+    dr_visit_player_id(visitor, "near", &batch->near);
+    dr_visit_flag(visitor, "has_anchor", &batch->has_anchor);
+    if (batch->has_anchor)
+        dr_visit_point(visitor, "anchor", &batch->anchor);
+    dr_visit_flag(visitor, "searching", &batch->searching);
+    if (batch->searching) {
+        dr_visit_enter(visitor, "search");
+        dr_search_visit(&batch->search, visitor);
+        dr_visit_leave(visitor);
+    }
+    dr_visit_time(visitor, "rests_until", &batch->rests_until);
+    dr_visit_time(visitor, "failed_at", &batch->failed_at);
+    dr_visit_count(visitor, "failures", &batch->failures, MAX_DOUBLINGS + 1);
+    dr_visit_flag(visitor, "starving", &batch->starving);
+    dr_visit_leave(visitor);
+}

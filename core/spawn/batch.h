@@ -1,0 +1,78 @@
+/* Agents that a queue or a request is to place together, and the search for their next cell. */
+#ifndef DR_BATCH_H
+#define DR_BATCH_H
+
+#include "core/spawn/agents.h"
+
+enum { DR_MAX_BATCH = 10000 };
+
+/* Why a queue or a request placed nothing more in the last step. */
+typedef enum dr_wait {
+    DR_WAIT_STEP, /* it has not had a turn yet */
+    DR_WAIT_SPAWNED,
+    DR_WAIT_TIMER,
+    DR_WAIT_NOBODY,
+    DR_WAIT_BROKEN,
+    DR_WAIT_CLOSED,
+    DR_WAIT_WHEN,
+    DR_WAIT_CAP,
+    DR_WAIT_RESPAWN,
+    DR_WAIT_GLOBAL_LIMIT,
+    DR_WAIT_KIND_LIMIT,
+    DR_WAIT_NO_KIND,
+    DR_WAIT_CREDITS,
+    DR_WAIT_NO_STOCK,
+    DR_WAIT_SEARCHING,
+    DR_WAIT_NO_CELL,
+    DR_WAIT_NO_MARKER,
+    DR_WAIT_RETRY
+} dr_wait;
+
+/* One word for it, such as "cap". */
+const char *dr_wait_code(dr_wait wait);
+
+/* Weights, by dr_direction. All zero is anywhere. */
+typedef struct dr_from {
+    double weights[DR_DIRECTION_COUNT];
+} dr_from;
+
+typedef struct dr_batch {
+    uint32_t owed, placed;
+    bool aimed; /* `direction` and `near` have been chosen */
+    int32_t direction;
+    director_player_id near;
+    bool has_anchor; /* where its first agent went */
+    dr_point anchor;
+    bool searching;
+    dr_search search;
+
+    dr_time rests_until; /* after a search that found nothing, or a host's failure */
+    dr_time failed_at;
+    uint32_t failures; /* the host's, in a row */
+    bool starving;     /* its last whole search found nothing */
+
+    /* For explanations; not saved. */
+    dr_wait wait;
+    uint32_t refused[DR_REFUSAL_COUNT];
+} dr_batch;
+
+/* Forgets what was owed and where it was going. */
+void dr_batch_end(dr_batch *batch);
+/* Chooses a direction and, unless `near` is alive, the player with the fewest of the queue's agents
+ * (or of hostile ones), so that nobody fills a shared cap alone. */
+void dr_batch_aim(dr_match *match, dr_batch *batch, dr_random *random, const dr_from *from,
+                  director_player_id near, const dr_queue *queue);
+dr_wish dr_wish_for(const dr_match *match, const dr_kind *kind);
+/* Goes on with the search. True with a spot; otherwise `wait` says why not. */
+bool dr_batch_search(dr_match *match, dr_batch *batch, dr_random *random, dr_wish wish,
+                     int64_t *budget, dr_spot *spot);
+/* Notes that a whole search found nothing, and rests before the next. */
+void dr_batch_starve(dr_batch *batch, const uint32_t *refused, dr_time now);
+void dr_batch_count_placed(dr_batch *batch, dr_point position);
+/* The host could not place one of its agents: owes it again, after a rest that grows. */
+void dr_batch_retry(dr_batch *batch, dr_time now);
+/* Whether it is resting, in which case `wait` says why. */
+bool dr_batch_rests(dr_batch *batch, dr_time now);
+void dr_batch_visit(dr_batch *batch, dr_visitor *visitor);
+
+#endif

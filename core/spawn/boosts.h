@@ -1,0 +1,40 @@
+/* Temporary changes that rules make to queues. */
+#ifndef DR_BOOSTS_H
+#define DR_BOOSTS_H
+
+#include "core/rules/actor.h"
+
+/* A boost adds to the queue's settings and an override replaces them; what an override leaves
+ * alone is NaN. */
+typedef struct dr_boost {
+    director_key queue, owner, name;
+    bool replaces;
+    double cap, rate;
+    dr_range batch, every;
+    dr_time made_at;
+    dr_time ends_at; /* DR_NEVER also when it ends with the phase */
+    bool ends_with_phase;
+} dr_boost;
+
+typedef struct dr_boosts {
+    DR_ARRAY(dr_boost) list; /* oldest first */
+} dr_boosts;
+
+/* All that applies to one queue. */
+typedef struct dr_boosted {
+    double extra_cap, extra_batch, rate;
+    double cap;
+    dr_range batch, every;
+    director_key capped_by; /* the rule whose override set `cap` */
+} dr_boosted;
+
+/* In place of the owner's last of that name and sort. */
+void dr_boosts_add(dr_match *match, const dr_boost *boost);
+/* Ends those with the same queue, owner and name. */
+void dr_boosts_release(dr_boosts *boosts, const dr_boost *like);
+/* Ends those whose time is up, and with `phase_ended` those made before `spared_from`. */
+void dr_boosts_expire(dr_boosts *boosts, dr_time now, bool phase_ended, dr_time spared_from);
+dr_boosted dr_boosts_total(const dr_boosts *boosts, director_key queue);
+void dr_boosts_visit(dr_match *match, dr_visitor *visitor);
+
+#endif

@@ -1,0 +1,68 @@
+#include "core/match.h"
+
+#include <math.h>
+#include <string.h>
+
+static uint32_t draw_count(dr_match *match, const dr_item_set *set, dr_random *random) {
+    const char *tag = dr_match_name(match, set->markers);
+    const director_marker *marker;
+    uint32_t markers = 0, lucky = 0;
+    for (uint32_t i = 0; (marker = dr_world_marker(match->world, i)) != NULL; i++) {
+        if (strcmp(marker->tag, tag) != 0)
+            continue;
+        markers++;
+        lucky += dr_random_unit(random) < set->chance;
+    }
+    if (dr_world_level(match->world) && markers < fmax(set->min, 1))
+        dr_warn(&match->problems, set->is.place,
+                "items \"%s\": the level has %u markers tagged \"%s\", and at least %.0f are needed",
+                dr_match_name(match, set->is.name), (unsigned)markers, tag, fmax(set->min, 1));
+    return (uint32_t)fmin(fmin(fmax(lucky, set->min), fmin(set->max, markers)), DR_MAX_BATCH);
+}
+
+/* The request takes free markers in a random order, which makes an even choice among them. */
+static void deal(dr_match *match, const dr_item_set *set) {
+    const dr_kind *kind = DR_FIND(match->kinds, set->is.name);
+    dr_random random = dr_random_stream(match->seed + match->levels_begun,
+                                        dr_match_name(match, set->is.name),
+                                        dr_match_name(match, set->markers));
+    dr_request request = {.kind = set->is.name,
+                          .at.marker = set->markers,
+                          .spread = -1,
+                          .near = DIRECTOR_NOBODY,
+                          .force = set->force < 0 ? !kind->hostile : set->force,
+                          .keep = true,
+                          .items = true,
+                          .per_step = DR_MAX_BATCH,
+                          .time_left = DR_NEVER,
+                          .batch.owed = draw_count(match, set, &random)};
+    if (request.batch.owed)
+        dr_requests_add(match, &request, &random);
+}
+
+void dr_items_deal(dr_match *match) {
+    for (uint32_t i = 0; i < match->item_sets.count; i++) {
+        dr_item_set *set = &match->item_sets.items[i];
+        if (!set->dealt)
+            deal(match, set);
+        set->dealt = true;
+    }
+}
+
+void dr_items_visit(dr_match *match, dr_visitor *visitor) {
+    uint32_t count = dr_visit_list(visitor, "item_sets", match->item_sets.count, UINT32_MAX);
+    for (uint32_t i = 0; i < count; i++) {
+        dr_item_set seen = visitor->reading ? (dr_item_set){0} : match->item_sets.items[i];
+        dr_visit_item(visitor, i);
+        dr_visit_name(visitor, "kind", &seen.is.name);
+        dr_visit_name(visitor, "markers", &seen.markers);
+        dr_visit_flag(visitor, "dealt", &seen.dealt);
+        dr_visit_leave(visitor);
+        for (uint32_t j = 0; visitor->reading && j < match->item_sets.count; j++) {
+            dr_item_set *set = &match->item_sets.items[j];
+            if (set->is.name == seen.is.name && set->markers == seen.markers)
+                set->dealt = seen.dealt;
+        }
+    }
+    dr_visit_leave(visitor);
+}

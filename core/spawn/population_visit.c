@@ -1,0 +1,96 @@
+#include "core/geometry.h"
+#include "core/match.h"
+
+#include <float.h>
+
+enum { MAX_SLOT = 1000000 };
+
+typedef struct saved_agent {
+    director_agent_id id;
+    dr_point position;
+    director_key kind, queue;
+    dr_agent details;
+} saved_agent;
+
+static void visit_details(dr_agent *agent, dr_visitor *visitor) {
+    dr_visit_name(visitor, "rule", &agent->rule);
+    dr_visit_name(visitor, "tag", &agent->tag);
+    dr_visit_count(visitor, "slot", &agent->slot, MAX_SLOT);
+    dr_visit_index(visitor, "marker", &agent->marker, -1, INT32_MAX);
+    dr_visit_index(visitor, "stretch", &agent->stretch, -1, DR_MAX_STRETCHES);
+    dr_visit_flag(visitor, "keep", &agent->keep);
+    dr_visit_flag(visitor, "pinned", &agent->pinned);
+    dr_visit_flag(visitor, "adopted", &agent->adopted);
+    dr_visit_bits(visitor, "request", &agent->request);
+    dr_visit_number(visitor, "paid", &agent->paid, 0, DR_MAX_AMOUNT);
+    dr_visit_time(visitor, "born_at", &agent->born_at);
+    dr_visit_time(visitor, "moved_at", &agent->moved_at);
+    dr_visit_time(visitor, "cut_off_at", &agent->cut_off_at);
+    dr_visit_point(visitor, "origin", &agent->origin);
+    dr_visit_point(visitor, "rested", &agent->rested);
+    dr_visit_number(visitor, "nearest", &agent->nearest, 0, INFINITY);
+    dr_visit_index(visitor, "direction", &agent->direction, 0, DR_DIRECTION_COUNT - 1);
+    dr_visit_flag(visitor, "forced", &agent->forced);
+}
+
+static saved_agent saved_from(const dr_agents *agents, int32_t index) {
+    const dr_agent *agent = &agents->details[index];
+    return (saved_agent){agents->ids[index], dr_agent_position(agents, index), agent->kind->is.name,
+                         agent->queue ? agent->queue->actor.is.name : 0, *agent};
+}
+
+static void dismiss(dr_match *match, const saved_agent *saved) {
+    dr_command command = {DIRECTOR_DESPAWN, saved->details.slot, .id = saved->id,
+                          .kind = saved->kind,
+                          .reason = dr_intern(&match->context->names, "kind_removed")};
+    dr_commands_add(&match->commands, match->clock.now, command);
+    dr_warn(&match->problems, DR_NOWHERE, "kind \"%s\" is gone, so its agents are despawned",
+            dr_match_name(match, saved->kind));
+}
+
+static void readmit(dr_match *match, saved_agent *saved, dr_visitor *visitor) {
+    dr_agents *agents = &match->agents;
+    saved->details.kind = DR_FIND(match->kinds, saved->kind);
+    saved->details.queue = DR_FIND(match->queues, saved->queue);
+    if (saved->id == 0 || saved->id > agents->issued || !saved->kind ||
+        dr_agents_find(agents, saved->id) != DR_NO_AGENT)
+        dr_visit_fail(visitor, "agents", "has an agent with a wrong id or no kind");
+    else if (!saved->details.kind)
+        dismiss(match, saved);
+    else if (dr_agents_add(agents, dr_match_memory(match), saved->id, saved->position,
+                           &saved->details) == DR_NO_AGENT)
+        dr_visit_fail(visitor, "agents", "has two agents in one slot");
+}
+
+static void visit_avoided(dr_avoided *avoided, dr_visitor *visitor) {
+    avoided->count = dr_visit_list(visitor, "avoided", avoided->count, DR_MAX_AVOIDED);
+    for (uint32_t i = 0; i < avoided->count; i++) {
+        dr_visit_item(visitor, i);
+        dr_visit_point(visitor, "spot", &avoided->spots[i]);
+        dr_visit_time(visitor, "until", &avoided->until[i]);
+        dr_visit_leave(visitor);
+    }
+    dr_visit_leave(visitor);
+}
+
+void dr_population_visit(dr_match *match, dr_visitor *visitor) {
+    int64_t issued = (int64_t)match->agents.issued;
+    dr_visit_integer(visitor, "issued", &issued, 0, DR_MAX_AGENT_ID);
+    match->agents.issued = (director_agent_id)issued;
+    uint32_t count = dr_visit_list(visitor, "agents", match->agents.count, MAX_SLOT);
+    for (uint32_t i = 0; i < count && !visitor->failed; i++) {
+        saved_agent saved =
+            visitor->reading ? (saved_agent){0} : saved_from(&match->agents, (int32_t)i);
+        dr_visit_item(visitor, i);
+        dr_visit_bits(visitor, "id", &saved.id);
+        dr_visit_point(visitor, "position", &saved.position);
+        dr_visit_name(visitor, "kind", &saved.kind);
+        dr_visit_name(visitor, "queue", &saved.queue);
+        visit_details(&saved.details, visitor);
+        dr_visit_leave(visitor);
+        if (visitor->reading)
+            readmit(match, &saved, visitor);
+    }
+    dr_visit_leave(visitor);
+    visit_avoided(&match->avoided, visitor);
+}

@@ -1,0 +1,125 @@
+/* Places a queue's firing: picks each kind, pays for it and finds it a cell. */
+#include "core/match.h"
+
+#include <math.h>
+
+/* Credits are sums of tenths, which fall a little short of whole numbers. */
+#define ROUNDING 1e-9
+
+static dr_wait kind_obstacle(const dr_match *match, const dr_queue *queue, const dr_kind *kind) {
+    if (queue->budget.given && kind->cost > queue->credit_limit)
+        return DR_WAIT_NO_KIND;
+    return dr_room_for(match, kind);
+}
+
+/* One pass picks by weight: each kind takes over with its share of the weight so far. */
+static dr_kind *draw_kind(dr_match *match, dr_queue *queue) {
+    dr_kind *chosen = NULL;
+    double total = 0;
+    queue->batch.wait = DR_WAIT_NO_KIND;
+    for (uint32_t i = 0; i < queue->kinds.count; i++) {
+        dr_kind *kind = DR_FIND(match->kinds, queue->kinds.items[i].name);
+        double weight = fmin(dr_evaluate(match, &queue->actor, queue->kinds.items[i].amount, "kinds"),
+                             DR_MAX_AMOUNT);
+        if (weight <= 0)
+            continue;
+        if (kind_obstacle(match, queue, kind) != DR_WAIT_STEP) {
+            queue->batch.wait = kind_obstacle(match, queue, kind);
+            continue;
+        }
+        total += weight;
+        if (!chosen || dr_random_unit(&queue->actor.random) * total < weight)
+            chosen = kind;
+    }
+    return chosen;
+}
+
+static bool can_afford(const dr_queue *queue, const dr_kind *kind) {
+    return !queue->budget.given || queue->credits >= kind->cost - ROUNDING;
+}
+
+static bool pick_stands(const dr_match *match, const dr_queue *queue, const dr_kind *kind) {
+    if (!kind || kind_obstacle(match, queue, kind) != DR_WAIT_STEP)
+        return false;
+    if (!can_afford(queue, kind))
+        return match->clock.now - queue->picked_at < dr_nanoseconds(queue->budget.patience);
+    /* A kind for which there is no cell, such as a large one, must not hold up the others. */
+    return queue->batch.searching || !queue->batch.starving;
+}
+
+static dr_kind *next_kind(dr_match *match, dr_queue *queue) {
+    dr_kind *kind = DR_FIND(match->kinds, queue->pick);
+    if (pick_stands(match, queue, kind))
+        return kind;
+    kind = draw_kind(match, queue);
+    queue->pick = kind ? kind->is.name : 0;
+    queue->picked_at = match->clock.now;
+    queue->batch.searching = false;
+    return kind;
+}
+
+static void aim(dr_match *match, dr_queue *queue) {
+    dr_answer answer = {0};
+    if (queue->near)
+        dr_invoke(match, &(dr_call){&queue->actor, queue->near, "near", DR_WANT_PLAYER}, &answer);
+    dr_batch_aim(match, &queue->batch, &queue->actor.placing, &queue->from,
+                 answer.given ? answer.player : DIRECTOR_NOBODY, queue);
+}
+
+static bool has_stock(void *user, double flow) {
+    return dr_stock_left(user, dr_stock_stretch(user, flow)) > 0;
+}
+
+static bool place_one(dr_match *match, dr_queue *queue, dr_kind *kind, int64_t *budget) {
+    dr_batch *batch = &queue->batch;
+    bool stocked = !isnan(queue->stock.density.low);
+    dr_wish wish = dr_wish_for(match, kind);
+    wish.accepts_flow = stocked ? has_stock : NULL;
+    wish.accepts_user = &queue->stock;
+    dr_spot spot;
+    if (!dr_batch_search(match, batch, &queue->actor.placing, wish, budget, &spot))
+        return false;
+    dr_agent agent = dr_agent_of(kind, queue, &spot, batch);
+    agent.tag = queue->tag;
+    agent.paid = queue->budget.given ? kind->cost : 0;
+    agent.stretch = stocked ? dr_stock_stretch(&queue->stock, spot.flow) : -1;
+    if (!dr_spawn(match, &agent, spot.position))
+        return false;
+    dr_stock_take(&queue->stock, dr_match_memory(match), agent.stretch);
+    queue->credits = fmax(queue->credits - agent.paid, 0);
+    queue->pick = 0;
+    dr_batch_count_placed(batch, spot.position);
+    return true;
+}
+
+/* False when the batch can go no further, whether for this step or for good. */
+static bool advance(dr_match *match, dr_queue *queue, int64_t *budget) {
+    dr_batch *batch = &queue->batch;
+    dr_kind *kind = next_kind(match, queue);
+    if (kind && !can_afford(queue, kind)) {
+        batch->wait = DR_WAIT_CREDITS;
+        kind = NULL;
+    } else if (kind && dr_queue_room(queue) != DR_WAIT_STEP) {
+        batch->wait = dr_queue_room(queue);
+        kind = NULL;
+    }
+    if (!kind) {
+        batch->owed = 0;
+        return false;
+    }
+    if (!batch->aimed)
+        aim(match, queue);
+    return place_one(match, queue, kind, budget);
+}
+
+void dr_queue_place(dr_match *match, dr_queue *queue, int64_t *budget) {
+    dr_batch *batch = &queue->batch;
+    bool counted = batch->placed > 0;
+    for (uint32_t i = 0; batch->owed && i < queue->per_step; i++)
+        if (!advance(match, queue, budget))
+            break;
+    if (!counted && batch->placed)
+        dr_queue_count_firing(match, queue);
+    if (batch->owed == 0)
+        dr_batch_end(batch);
+}

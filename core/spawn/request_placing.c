@@ -1,0 +1,203 @@
+/* Finds cells for a request: anywhere in the area, at a position, or on a free marker. */
+#include "core/geometry.h"
+#include "core/match.h"
+
+#include <string.h>
+
+#define KEPT_FOR_FAILURES (10 * DR_SECOND)
+
+static dr_wait obstacle(const dr_match *match, const dr_request *request) {
+    const dr_queue *queue = DR_FIND(match->queues, request->queue);
+    if (queue && dr_queue_room(queue) != DR_WAIT_STEP)
+        return dr_queue_room(queue);
+    return dr_room_for(match, DR_FIND(match->kinds, request->kind));
+}
+
+bool dr_request_prepare(dr_match *match, dr_request *request) {
+    if (request->batch.owed == 0 || dr_batch_rests(&request->batch, match->clock.now))
+        return false;
+    dr_wait wait = obstacle(match, request);
+    if (wait != DR_WAIT_STEP)
+        request->batch.wait = wait;
+    return wait == DR_WAIT_STEP;
+}
+
+/* Less than a cell, so that only the anchor's own will do. */
+static double exactly(const dr_world *world) {
+    return dr_world_cell_size(world) / 4;
+}
+
+static void pin(dr_wish *wish, const dr_world *world, dr_point point, double within) {
+    wish->has_anchor = true;
+    wish->anchor = dr_world_centre(world, dr_world_cell_at(world, point));
+    wish->pinned_within = fmax(within, exactly(world));
+}
+
+/* With no `spread` the first agent takes the very cell, and the rest have room enough about it. */
+static double spread_of(const dr_match *match, const dr_request *request, const dr_kind *kind) {
+    const dr_batch *batch = &request->batch;
+    if (request->spread >= 0 || batch->placed == 0)
+        return request->spread;
+    return (2 + sqrt(batch->placed + batch->owed)) * kind->size * dr_world_cell_size(match->world);
+}
+
+static bool is_occupied(const dr_agents *agents, uint32_t marker) {
+    for (uint32_t i = 0; i < agents->count; i++)
+        if (agents->details[i].marker == (int32_t)marker)
+            return true;
+    return false;
+}
+
+/* The markers with a tag, in a seeded order or nearest to a player first. */
+typedef struct marker_walk {
+    const dr_world *world;
+    const char *tag;
+    const dr_player *near;
+    uint64_t seed;
+    uint32_t tagged;
+} marker_walk;
+
+typedef struct ranked {
+    double rank;
+    uint32_t index;
+} ranked;
+
+static dr_point position_of(const director_marker *marker) {
+    return (dr_point){marker->x, marker->y, marker->z};
+}
+
+static bool comes_before(ranked a, ranked b) {
+    return a.rank < b.rank || (a.rank == b.rank && a.index < b.index);
+}
+
+/* Moves `at` on to the next marker. False when there is none. */
+static bool next_marker(marker_walk *walk, ranked *at, int64_t *budget) {
+    ranked best = {INFINITY, 0};
+    const director_marker *marker;
+    walk->tagged = 0;
+    for (uint32_t i = 0; (marker = dr_world_marker(walk->world, i)) != NULL; i++, --*budget) {
+        if (strcmp(marker->tag, walk->tag) != 0 && strcmp(marker->name, walk->tag) != 0)
+            continue;
+        ranked candidate = {walk->near
+                                ? dr_distance_squared(position_of(marker), walk->near->position)
+                                : (double)(dr_mix(walk->seed + i) >> 11),
+                            i};
+        walk->tagged++;
+        if (comes_before(*at, candidate) && comes_before(candidate, best))
+            best = candidate;
+    }
+    *at = best;
+    return !isinf(best.rank);
+}
+
+static void give_up_on_markers(dr_match *match, dr_request *request, const marker_walk *walk) {
+    dr_batch *batch = &request->batch;
+    dr_batch_starve(batch, request->markers_refused, match->clock.now);
+    if (walk->tagged == 0) {
+        batch->wait = DR_WAIT_NO_MARKER;
+        dr_warn(&match->problems, DR_NOWHERE,
+                "a spawn of \"%s\" asks for a marker tagged \"%s\", and the level has none",
+                dr_match_name(match, request->kind), walk->tag);
+    }
+    /* Items are dealt once. Waiting for a marker would put back each one that is picked up. */
+    if (request->items && request->force)
+        batch->owed = 0;
+}
+
+static bool try_marker(dr_match *match, dr_request *request, dr_wish wish, int64_t *budget,
+                       dr_spot *spot) {
+    dr_batch *batch = &request->batch;
+    *budget -= match->agents.count / 4;
+    if (request->spread < 0 && is_occupied(&match->agents, request->marker_index)) {
+        request->markers_refused[DR_REFUSED_TAKEN]++;
+        batch->searching = false;
+        return false;
+    }
+    const director_marker *marker = dr_world_marker(match->world, request->marker_index);
+    if (!marker) {
+        batch->searching = false;
+        return false;
+    }
+    dr_batch resting = *batch;
+    int64_t share = *budget > 0 ? *budget : 1, given = share;
+    pin(&wish, match->world, position_of(marker), request->spread);
+    bool found = dr_batch_search(match, batch, &request->random, wish, &share, spot);
+    *budget -= given - share;
+    if (found || batch->searching)
+        return found;
+    for (int i = 0; i < DR_REFUSAL_COUNT; i++)
+        request->markers_refused[i] += batch->refused[i];
+    *batch = resting;
+    batch->searching = false;
+    return false;
+}
+
+static bool find_marker(dr_match *match, dr_request *request, dr_wish wish, int64_t *budget,
+                        dr_spot *spot) {
+    dr_batch *batch = &request->batch;
+    if (request->marker_rank < 0) {
+        request->marker_seed = dr_random_bits(&request->random);
+        memset(request->markers_refused, 0, sizeof request->markers_refused);
+    }
+    marker_walk walk = {match->world, dr_match_name(match, request->at.marker),
+                        dr_players_find(&match->players, request->near), request->marker_seed};
+    batch->wait = batch->starving ? DR_WAIT_NO_CELL : DR_WAIT_SEARCHING;
+    while (*budget > 0) {
+        ranked at = {request->marker_rank, request->marker_index};
+        if (!batch->searching && !next_marker(&walk, &at, budget)) {
+            give_up_on_markers(match, request, &walk);
+            request->marker_rank = -1;
+            return false;
+        }
+        request->marker_rank = at.rank;
+        request->marker_index = at.index;
+        if (try_marker(match, request, wish, budget, spot)) {
+            request->marker_rank = -1;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool find_spot(dr_match *match, dr_request *request, const dr_kind *kind, int64_t *budget,
+                      dr_spot *spot) {
+    dr_wish wish = dr_wish_for(match, kind);
+    wish.force = request->force;
+    if (request->at.marker)
+        return find_marker(match, request, wish, budget, spot);
+    if (request->at.has_position)
+        pin(&wish, match->world, request->at.position, spread_of(match, request, kind));
+    else if (!request->batch.aimed)
+        dr_batch_aim(match, &request->batch, &request->random, &request->from, request->near,
+                     DR_FIND(match->queues, request->queue));
+    return dr_batch_search(match, &request->batch, &request->random, wish, budget, spot);
+}
+
+static bool place_one(dr_match *match, dr_request *request, int64_t *budget) {
+    dr_kind *kind = DR_FIND(match->kinds, request->kind);
+    dr_spot spot;
+    if (!dr_request_prepare(match, request) || !find_spot(match, request, kind, budget, &spot))
+        return false;
+    dr_agent agent =
+        dr_agent_of(kind, DR_FIND(match->queues, request->queue), &spot, &request->batch);
+    agent.rule = request->rule;
+    agent.tag = request->tag;
+    agent.request = request->serial;
+    agent.keep = request->keep;
+    agent.forced = request->force;
+    agent.pinned = request->at.marker || request->at.has_position;
+    /* What walks away leaves its marker free; an item holds its marker until it is gone. */
+    if (request->at.marker && (request->items || !kind->hostile))
+        agent.marker = (int32_t)request->marker_index;
+    if (!dr_spawn(match, &agent, spot.position))
+        return false;
+    dr_batch_count_placed(&request->batch, spot.position);
+    request->kept_until = match->clock.now + KEPT_FOR_FAILURES;
+    return true;
+}
+
+void dr_request_place(dr_match *match, dr_request *request, int64_t *budget) {
+    for (uint32_t i = 0; i < request->per_step; i++)
+        if (!place_one(match, request, budget))
+            break;
+}

@@ -1,0 +1,213 @@
+/* When a queue fires, and with how many. queue_placing.c then places them. */
+#include "core/match.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { MAX_RESPAWNS = 4096 };
+
+void dr_queue_start(dr_match *match, dr_queue *queue) {
+    dr_actor_start(&queue->actor, match->seed, &match->context->names);
+    queue->draw = dr_random_unit(&queue->actor.random);
+    queue->stock.seed = dr_random_bits(&queue->actor.random);
+    queue->stock.stretch_length = 10 * match->context->units_per_metre;
+    queue->credits = queue->credit_limit = queue->budget.start;
+    queue->boosted = dr_boosts_total(&match->boosts, 0);
+    queue->fired_at = match->clock.now;
+    queue->spawned_at = DR_LONG_AGO;
+}
+
+void dr_queue_close(dr_queue *queue, dr_memory *memory) {
+    DR_RELEASE(memory, queue->respawns);
+    DR_RELEASE(memory, queue->stock.taken);
+}
+
+static dr_time interval_of(const dr_queue *queue) {
+    if (!isnan(queue->boosted.every.low))
+        return queue->firings ? dr_nanoseconds(dr_range_at(queue->boosted.every, queue->draw)) : 0;
+    if (queue->firings == 0)
+        return dr_nanoseconds(dr_range_at(queue->first, queue->draw));
+    return dr_nanoseconds(queue->every.function ? queue->interval
+                                                : dr_range_at(queue->every.range, queue->draw));
+}
+
+dr_time dr_queue_timer_left(const dr_queue *queue) {
+    return interval_of(queue) - queue->waited;
+}
+
+static void advance_timer(const dr_match *match, dr_queue *queue) {
+    /* A firing that is waiting for a cell is the one firing that the timer may hold. */
+    if (queue->batch.placed && queue->batch.starving)
+        return;
+    double seconds = dr_seconds(match->clock.step) * queue->boosted.rate;
+    if (queue->travel > 0 && interval_of(queue) < DR_NEVER)
+        seconds += match->players.gained / queue->travel * dr_seconds(interval_of(queue));
+    queue->waited += dr_nanoseconds(seconds);
+    if (queue->waited >= DR_NEVER)
+        queue->waited = DR_NEVER - 1;
+}
+
+static double dearest_cost(const dr_match *match, const dr_queue *queue) {
+    double dearest = 0;
+    for (uint32_t i = 0; i < queue->kinds.count; i++) {
+        const dr_kind *kind = DR_FIND(match->kinds, queue->kinds.items[i].name);
+        dearest = fmax(dearest, kind->cost);
+    }
+    return dearest;
+}
+
+static void accrue(dr_match *match, dr_queue *queue) {
+    const dr_budget *budget = &queue->budget;
+    double rate = fmin(dr_evaluate(match, &queue->actor, budget->rate, "rate"), DR_MAX_AMOUNT) *
+                  queue->boosted.rate;
+    queue->credit_limit = isnan(budget->max)
+                              ? fmax(fmax(budget->start, rate), 2 * dearest_cost(match, queue))
+                              : budget->max;
+    queue->credits =
+        fmin(queue->credits + rate * dr_seconds(match->clock.step), queue->credit_limit);
+}
+
+dr_time dr_respawn_ends(const dr_queue *queue, const dr_respawn *respawn) {
+    return respawn->died_at + dr_nanoseconds(dr_range_at(queue->respawn, respawn->draw));
+}
+
+static double declared_cap(dr_match *match, dr_queue *queue) {
+    if (!queue->cap.phased)
+        return dr_evaluate(match, &queue->actor, queue->cap.amount, "cap");
+    for (uint32_t i = 0; i < queue->cap.by_phase.count; i++)
+        if (queue->cap.by_phase.items[i].name == dr_tempo_name(&match->tempo))
+            return dr_evaluate(match, &queue->actor, queue->cap.by_phase.items[i].amount, "cap");
+    return 0;
+}
+
+static void update_cap(dr_match *match, dr_queue *queue) {
+    double cap = isnan(queue->boosted.cap) ? declared_cap(match, queue) : queue->boosted.cap;
+    queue->cap_now = cap >= 1 ? fmax(floor(cap + queue->boosted.extra_cap), 0) : 0;
+    for (uint32_t i = queue->respawns.count; i > 0; i--)
+        if (match->clock.now >= dr_respawn_ends(queue, &queue->respawns.items[i - 1]))
+            DR_REMOVE(queue->respawns, i - 1);
+}
+
+dr_wait dr_queue_room(const dr_queue *queue) {
+    if (queue->cap_now < 1)
+        return DR_WAIT_CLOSED;
+    if (queue->alive >= queue->cap_now)
+        return DR_WAIT_CAP;
+    /* With no cap there are no places to keep, so a death holds up the whole queue. */
+    if (queue->respawns.count &&
+        (isinf(queue->cap_now) || queue->alive + queue->respawns.count >= queue->cap_now))
+        return DR_WAIT_RESPAWN;
+    return DR_WAIT_STEP;
+}
+
+static dr_wait obstacle(dr_match *match, dr_queue *queue) {
+    if (queue->actor.broken)
+        return DR_WAIT_BROKEN;
+    if (queue->cap_now < 1)
+        return DR_WAIT_CLOSED;
+    /* An override that sets the cap is meant to open the queue whatever its own conditions. */
+    if (isnan(queue->boosted.cap) && !dr_holds(match, &queue->actor, queue->when, NULL))
+        return queue->actor.failed_at == match->clock.now ? DR_WAIT_BROKEN : DR_WAIT_WHEN;
+    if (dr_queue_room(queue) != DR_WAIT_STEP)
+        return dr_queue_room(queue);
+    if (queue->batch.owed == 0 && dr_queue_timer_left(queue) > 0)
+        return DR_WAIT_TIMER;
+    if (!isnan(queue->stock.density.low) &&
+        !dr_stock_is_near(&queue->stock, &match->players, match->area.walk))
+        return DR_WAIT_NO_STOCK;
+    return DR_WAIT_STEP;
+}
+
+static uint32_t draw_batch(dr_match *match, dr_queue *queue) {
+    double size;
+    if (!isnan(queue->boosted.batch.low))
+        size = dr_random_whole(&queue->actor.random, queue->boosted.batch);
+    else if (queue->size.function)
+        size = dr_evaluate(match, &queue->actor, queue->size, "batch");
+    else
+        size = dr_random_whole(&queue->actor.random, queue->size.range);
+    return (uint32_t)fmin(fmax(size + queue->boosted.extra_batch, 0), DR_MAX_BATCH);
+}
+
+void dr_queue_count_firing(dr_match *match, dr_queue *queue) {
+    /* The part of a step by which it was late counts toward the next wait; a held firing does not. */
+    dr_time late = -dr_queue_timer_left(queue);
+    queue->waited = late > 0 && late < match->clock.step && queue->firings ? late : 0;
+    queue->draw = dr_random_unit(&queue->actor.random);
+    if (queue->every.function)
+        queue->interval = dr_evaluate(match, &queue->actor, queue->every, "every");
+    queue->firings++;
+    queue->fired_at = match->clock.now;
+}
+
+bool dr_queue_prepare(dr_match *match, dr_queue *queue) {
+    dr_batch *batch = &queue->batch;
+    queue->boosted = dr_boosts_total(&match->boosts, queue->actor.is.name);
+    advance_timer(match, queue);
+    if (queue->budget.given)
+        accrue(match, queue);
+    update_cap(match, queue);
+    dr_wait wait = obstacle(match, queue);
+    if (wait != DR_WAIT_STEP) {
+        dr_batch_end(batch);
+        batch->wait = wait;
+        return false;
+    }
+    if (dr_batch_rests(batch, match->clock.now))
+        return false;
+    if (batch->owed == 0)
+        batch->owed = draw_batch(match, queue);
+    if (batch->owed == 0) {
+        dr_queue_count_firing(match, queue);
+        batch->wait = DR_WAIT_TIMER;
+    }
+    return batch->owed > 0;
+}
+
+void dr_queue_mourn(dr_queue *queue, dr_memory *memory, dr_time now) {
+    if (queue->respawn.high == 0 || queue->respawns.count == MAX_RESPAWNS)
+        return;
+    dr_respawn *respawn = DR_PUSH(memory, queue->respawns);
+    if (respawn)
+        *respawn = (dr_respawn){now, dr_random_unit(&queue->actor.random)};
+}
+
+void dr_queue_refund(dr_queue *queue, const dr_agent *agent) {
+    queue->credits += agent->paid;
+    dr_stock_refund(&queue->stock, agent->stretch);
+}
+
+static void visit_respawns(dr_queue *queue, dr_memory *memory, dr_visitor *visitor) {
+    uint32_t count = dr_visit_list(visitor, "respawns", queue->respawns.count, MAX_RESPAWNS);
+    for (uint32_t i = 0; i < count; i++) {
+        dr_respawn *respawn = DR_VISITED(visitor, memory, queue->respawns, i);
+        if (!respawn)
+            break;
+        dr_visit_item(visitor, i);
+        dr_visit_time(visitor, "died_at", &respawn->died_at);
+        dr_visit_number(visitor, "draw", &respawn->draw, 0, 1);
+        dr_visit_leave(visitor);
+    }
+    dr_visit_leave(visitor);
+}
+
+void dr_queue_visit(dr_queue *queue, dr_memory *memory, dr_visitor *visitor) {
+    dr_actor_visit(&queue->actor, visitor);
+    dr_visit_integer(visitor, "spawned", &queue->spawned, 0, INT64_MAX / 2);
+    dr_visit_integer(visitor, "spawned_in_phase", &queue->spawned_in_phase, 0, INT64_MAX / 2);
+    dr_visit_integer(visitor, "firings", &queue->firings, 0, INT64_MAX / 2);
+    dr_visit_integer(visitor, "waited", &queue->waited, 0, DR_NEVER);
+    dr_visit_time(visitor, "fired_at", &queue->fired_at);
+    dr_visit_time(visitor, "spawned_at", &queue->spawned_at);
+    dr_visit_number(visitor, "draw", &queue->draw, 0, 1);
+    dr_visit_number(visitor, "interval", &queue->interval, 0, INFINITY);
+    dr_visit_number(visitor, "credits", &queue->credits, 0, DBL_MAX);
+    dr_visit_number(visitor, "cap", &queue->cap_now, 0, INFINITY);
+    dr_visit_name(visitor, "pick", &queue->pick);
+    dr_visit_time(visitor, "picked_at", &queue->picked_at);
+    dr_visit_time(visitor, "starved", &queue->starved);
+    dr_visit_time(visitor, "starved_in_all", &queue->starved_in_all);
+    visit_respawns(queue, memory, visitor);
+    dr_stock_visit(&queue->stock, memory, visitor);
+    dr_batch_visit(&queue->batch, visitor);
+}

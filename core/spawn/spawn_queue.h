@@ -1,0 +1,86 @@
+/* A spawn queue: a timer, a cap and a table of kinds, with a budget or a stock if it has one. */
+#ifndef DR_SPAWN_QUEUE_H
+#define DR_SPAWN_QUEUE_H
+
+#include "core/spawn/batch.h"
+#include "core/spawn/boosts.h"
+#include "core/spawn/stock.h"
+
+typedef struct dr_entry {
+    director_key name;
+    dr_amount amount;
+} dr_entry;
+
+typedef struct dr_entries {
+    dr_entry *items;
+    uint32_t count;
+} dr_entries;
+
+typedef struct dr_cap {
+    dr_amount amount;
+    dr_entries by_phase; /* used instead when `phased` */
+    bool phased;
+} dr_cap;
+
+typedef struct dr_budget {
+    bool given;
+    dr_amount rate;
+    double start, max, patience; /* max is NaN when not given */
+} dr_budget;
+
+typedef struct dr_respawn {
+    dr_time died_at;
+    double draw;
+} dr_respawn;
+
+struct dr_queue {
+    dr_actor actor;
+    dr_entries kinds;
+    dr_cap cap;
+    dr_amount every, size;
+    dr_range first, respawn;
+    dr_from from;
+    dr_function when, near;
+    dr_budget budget;
+    dr_stock stock;
+    double priority, travel; /* travel is NaN when not given */
+    uint32_t per_step;
+    director_key tag;
+
+    uint32_t alive;
+    int64_t spawned, spawned_in_phase, firings;
+    dr_time waited, fired_at, spawned_at;
+    double draw;     /* for `first`, then for `every` */
+    double interval; /* seconds, from an `every` function */
+    double credits, credit_limit;
+    director_key pick; /* the kind that comes next */
+    dr_time picked_at;
+    DR_ARRAY(dr_respawn) respawns;
+    dr_batch batch;
+    dr_time starved, starved_in_all;
+
+    /* Worked out in each step. */
+    dr_boosted boosted;
+    double cap_now;
+
+    dr_wait logged;
+    bool warned;
+};
+
+void dr_queue_start(dr_match *match, dr_queue *queue);
+void dr_queue_close(dr_queue *queue, dr_memory *memory);
+/* Advances its timers and works out its cap. True if it has agents to place in this step. */
+bool dr_queue_prepare(dr_match *match, dr_queue *queue);
+/* Starts the wait for its next firing. */
+void dr_queue_count_firing(dr_match *match, dr_queue *queue);
+void dr_queue_place(dr_match *match, dr_queue *queue, int64_t *budget);
+/* DR_WAIT_STEP if there is room under its cap; otherwise why not. */
+dr_wait dr_queue_room(const dr_queue *queue);
+/* Negative once its timer is due. */
+dr_time dr_queue_timer_left(const dr_queue *queue);
+dr_time dr_respawn_ends(const dr_queue *queue, const dr_respawn *respawn);
+void dr_queue_mourn(dr_queue *queue, dr_memory *memory, dr_time now);
+void dr_queue_refund(dr_queue *queue, const dr_agent *agent);
+void dr_queue_visit(dr_queue *queue, dr_memory *memory, dr_visitor *visitor);
+
+#endif

@@ -1,0 +1,149 @@
+/* The list of requests. request_placing.c places them. */
+#include "core/geometry.h"
+#include "core/match.h"
+
+static uint32_t count_waiting(const dr_requests *requests) {
+    uint32_t waiting = 0;
+    for (uint32_t i = 0; i < requests->list.count; i++)
+        waiting += requests->list.items[i].batch.owed > 0;
+    return waiting;
+}
+
+void dr_requests_add(dr_match *match, const dr_request *request, dr_random *seeds) {
+    dr_requests *requests = &match->requests;
+    if (requests->list.count >= 3 * DR_MAX_REQUESTS || count_waiting(requests) >= DR_MAX_REQUESTS) {
+        dr_warn(&match->problems, DR_NOWHERE, "%d spawn requests are waiting, so more are dropped",
+                DR_MAX_REQUESTS);
+        return;
+    }
+    dr_request *added = DR_PUSH(dr_match_memory(match), requests->list);
+    if (!added)
+        return;
+    *added = *request;
+    added->serial = ++requests->made;
+    added->marker_rank = -1;
+    added->made_at = match->clock.now;
+    added->random.state = dr_random_bits(seeds);
+}
+
+void dr_requests_cancel(dr_requests *requests, director_key name, uint64_t latest) {
+    for (uint32_t i = 0; i < requests->list.count; i++) {
+        dr_request *request = &requests->list.items[i];
+        if (request->serial > latest || (request->kind != name && request->tag != name))
+            continue;
+        dr_batch_end(&request->batch);
+        request->time_left = request->kept_until = 0;
+    }
+}
+
+uint64_t dr_requests_pending(const dr_requests *requests, director_key name) {
+    uint64_t owed = 0;
+    for (uint32_t i = 0; i < requests->list.count; i++) {
+        const dr_request *request = &requests->list.items[i];
+        if (!name || request->kind == name || request->queue == name || request->tag == name)
+            owed += request->batch.owed;
+    }
+    return owed;
+}
+
+dr_request *dr_requests_find(const dr_requests *requests, uint64_t serial) {
+    for (uint32_t i = 0; i < requests->list.count; i++)
+        if (requests->list.items[i].serial == serial)
+            return &requests->list.items[i];
+    return NULL;
+}
+
+static void age(dr_match *match, dr_request *request, bool phase_ended) {
+    if (phase_ended && request->ends_with_phase)
+        request->time_left = 0;
+    if (request->time_left <= 0 && request->batch.owed) {
+        dr_decide(match, (dr_decision){DR_DECIDED_EXPIRE, request->kind, request->rule,
+                                       dr_wait_code(request->batch.wait),
+                                       .amount = request->batch.owed});
+        dr_batch_end(&request->batch);
+        request->kept_until = 0;
+    }
+    if (match->players.living && request->time_left > 0 && request->time_left < DR_NEVER)
+        request->time_left -= match->clock.step;
+}
+
+void dr_requests_expire(dr_match *match, bool phase_ended, dr_time spared_from) {
+    dr_requests *requests = &match->requests;
+    uint32_t done = requests->list.count - count_waiting(requests), kept = 0;
+    for (uint32_t i = 0; i < requests->list.count; i++) {
+        dr_request *request = &requests->list.items[i];
+        bool was_done = request->batch.owed == 0;
+        age(match, request, phase_ended && request->made_at < spared_from);
+        if (request->batch.owed ||
+            (match->clock.now < request->kept_until && done <= DR_MAX_REQUESTS)) {
+            if (kept != i)
+                requests->list.items[kept] = *request;
+            kept++;
+        } else if (was_done) {
+            done--;
+        }
+    }
+    requests->list.count = kept;
+}
+
+static void visit_aim(dr_request *request, dr_visitor *visitor) {
+    dr_visit_number(visitor, "anywhere", &request->from.weights[DR_ANYWHERE], 0, DR_MAX_AMOUNT);
+    dr_visit_number(visitor, "ahead", &request->from.weights[DR_AHEAD], 0, DR_MAX_AMOUNT);
+    dr_visit_number(visitor, "behind", &request->from.weights[DR_BEHIND], 0, DR_MAX_AMOUNT);
+    dr_visit_name(visitor, "marker", &request->at.marker);
+    dr_visit_flag(visitor, "has_position", &request->at.has_position);
+    if (request->at.has_position)
+        dr_visit_point(visitor, "position", &request->at.position);
+    dr_visit_number(visitor, "spread", &request->spread, -1, DR_MAX_COORDINATE);
+    dr_visit_player_id(visitor, "near", &request->near);
+    dr_visit_flag(visitor, "force", &request->force);
+    dr_visit_bits(visitor, "marker_seed", &request->marker_seed);
+    dr_visit_number(visitor, "marker_rank", &request->marker_rank, -1, INFINITY);
+    dr_visit_count(visitor, "marker_index", &request->marker_index, INT32_MAX);
+}
+
+static void visit_request(dr_request *request, dr_visitor *visitor) {
+    dr_visit_bits(visitor, "serial", &request->serial);
+    dr_visit_name(visitor, "kind", &request->kind);
+    dr_visit_name(visitor, "queue", &request->queue);
+    dr_visit_name(visitor, "rule", &request->rule);
+    dr_visit_name(visitor, "tag", &request->tag);
+    visit_aim(request, visitor);
+    dr_visit_flag(visitor, "keep", &request->keep);
+    dr_visit_flag(visitor, "items", &request->items);
+    dr_visit_flag(visitor, "ends_with_phase", &request->ends_with_phase);
+    dr_visit_count(visitor, "per_step", &request->per_step, DR_MAX_BATCH);
+    dr_visit_time(visitor, "made_at", &request->made_at);
+    dr_visit_time(visitor, "time_left", &request->time_left);
+    dr_visit_time(visitor, "kept_until", &request->kept_until);
+    dr_visit_bits(visitor, "random", &request->random.state);
+    dr_batch_visit(&request->batch, visitor);
+}
+
+static void fit_to_rules(dr_match *match, dr_request *request) {
+    if (!DR_FIND(match->queues, request->queue))
+        request->queue = 0;
+    if (DR_FIND(match->kinds, request->kind))
+        return;
+    if (request->batch.owed)
+        dr_warn(&match->problems, DR_NOWHERE, "kind \"%s\" is gone, so a request for it is dropped",
+                dr_match_name(match, request->kind));
+    match->requests.list.count--;
+}
+
+void dr_requests_visit(dr_match *match, dr_visitor *visitor) {
+    dr_requests *requests = &match->requests;
+    dr_visit_bits(visitor, "requests_made", &requests->made);
+    uint32_t count = dr_visit_list(visitor, "requests", requests->list.count, 3 * DR_MAX_REQUESTS);
+    for (uint32_t i = 0; i < count; i++) {
+        dr_request *request = DR_VISITED(visitor, dr_match_memory(match), requests->list, i);
+        if (!request)
+            break;
+        dr_visit_item(visitor, i);
+        visit_request(request, visitor);
+        dr_visit_leave(visitor);
+        if (visitor->reading)
+            fit_to_rules(match, request);
+    }
+    dr_visit_leave(visitor);
+}

@@ -1,0 +1,69 @@
+/* Spawns asked for by hand, and the items that a level begins with. */
+#ifndef DR_SPAWN_REQUEST_H
+#define DR_SPAWN_REQUEST_H
+
+#include "core/spawn/batch.h"
+
+enum { DR_MAX_REQUESTS = 256 };
+
+typedef struct dr_target {
+    director_key marker; /* a tag */
+    bool has_position;
+    dr_point position;
+} dr_target;
+
+typedef struct dr_request {
+    uint64_t serial;
+    director_key kind, queue, rule, tag;
+    dr_from from;
+    dr_target at;
+    double spread; /* negative when not given */
+    director_player_id near;
+    bool force, keep, items, ends_with_phase;
+    uint32_t per_step;
+    dr_time made_at;
+    dr_time time_left; /* it does not run while nobody is alive */
+    /* A request that is done is kept until then, in case the host reports a failure. */
+    dr_time kept_until;
+    dr_random random;
+    dr_batch batch;
+
+    /* How far it has got through the markers; a negative rank is the beginning. */
+    uint64_t marker_seed;
+    double marker_rank;
+    uint32_t marker_index;
+    uint32_t markers_refused[DR_REFUSAL_COUNT]; /* for explanations; not saved */
+} dr_request;
+
+typedef struct dr_requests {
+    DR_ARRAY(dr_request) list; /* oldest first */
+    uint64_t made;
+} dr_requests;
+
+typedef struct dr_item_set {
+    dr_named is; /* the kind */
+    director_key markers;
+    double chance, min, max;
+    int force; /* negative when not given */
+    bool dealt;
+} dr_item_set;
+
+/* Past the limit it is dropped with a warning. */
+void dr_requests_add(dr_match *match, const dr_request *request, dr_random *seeds);
+/* Withdraws those with that kind or tag, up to a serial. */
+void dr_requests_cancel(dr_requests *requests, director_key name, uint64_t latest);
+/* Agents still owed of a kind, queue or tag; with 0, all. */
+uint64_t dr_requests_pending(const dr_requests *requests, director_key name);
+dr_request *dr_requests_find(const dr_requests *requests, uint64_t serial);
+/* With `phase_ended`, those made before `spared_from` that end with the phase go too. */
+void dr_requests_expire(dr_match *match, bool phase_ended, dr_time spared_from);
+/* True if it has agents to place in this step. */
+bool dr_request_prepare(dr_match *match, dr_request *request);
+void dr_request_place(dr_match *match, dr_request *request, int64_t *budget);
+void dr_requests_visit(dr_match *match, dr_visitor *visitor);
+
+/* Asks for each set of items that this level has not had yet. */
+void dr_items_deal(dr_match *match);
+void dr_items_visit(dr_match *match, dr_visitor *visitor);
+
+#endif
