@@ -10,10 +10,15 @@ dr_time dr_nanoseconds(double seconds) {
     return nanoseconds >= 1 ? (dr_time)nanoseconds : 0;
 }
 
+bool dr_clock_is_due(const dr_clock *clock, dr_time elapsed) {
+    return elapsed > 0 && clock->carried + elapsed + DUE_WITHIN >= clock->step;
+}
+
 uint32_t dr_clock_advance(dr_clock *clock, dr_time elapsed) {
+    bool due = dr_clock_is_due(clock, elapsed);
     clock->dropped = 0;
     clock->carried += elapsed;
-    if (elapsed == 0 || clock->carried + DUE_WITHIN < clock->step)
+    if (!due)
         return 0;
     int64_t steps = (clock->carried + DUE_WITHIN) / clock->step;
     clock->carried -= steps * clock->step;

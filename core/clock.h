@@ -26,6 +26,7 @@ static inline double dr_seconds(dr_time time) {
     return (double)time / DR_SECOND;
 }
 
+bool dr_clock_is_due(const dr_clock *clock, dr_time elapsed);
 /* The number of steps that are due. The caller adds `step` to `now` for each. */
 uint32_t dr_clock_advance(dr_clock *clock, dr_time elapsed);
 /* True in one step of each period. */

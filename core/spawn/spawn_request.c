@@ -29,7 +29,7 @@ void dr_requests_add(dr_match *match, const dr_request *request, dr_random *seed
 void dr_requests_cancel(dr_requests *requests, director_key name, uint64_t latest) {
     for (uint32_t i = 0; i < requests->list.count; i++) {
         dr_request *request = &requests->list.items[i];
-        if (request->serial > latest || (request->kind != name && request->tag != name))
+        if (request->serial > latest || (request->kind != name && request->queue != name && request->tag != name))
             continue;
         dr_batch_end(&request->batch);
         request->time_left = request->kept_until = 0;

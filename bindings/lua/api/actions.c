@@ -1,0 +1,294 @@
+/* What rules do: spawn, boost, signal and the rest. */
+#include "bindings/lua/api/objects.h"
+#include "bindings/lua/declaring.h"
+#include "bindings/lua/sandbox/plain_data.h"
+#include "core/geometry.h"
+
+#include <inttypes.h>
+
+enum { MAX_DATA_BYTES = 64 << 10, ACTION_WORK = 20 };
+
+static director_key check_declared(lua_State *lua, int index, dr_category category,
+                                   const char *function) {
+    char what[64] = "";
+    if (lua_type(lua, index) != LUA_TSTRING)
+        dr_format(what, sizeof what, "%s: the %s", function, dr_category_names[category]);
+    director_key name = dr_check_name(lua, index, *what ? what : function);
+    dr_expect(lua, category, name, function);
+    return name;
+}
+
+static director_key optional_name(lua_State *lua, int index, const char *what) {
+    return lua_isnoneornil(lua, index) ? 0 : dr_check_name(lua, index, what);
+}
+
+static bool check_switch(lua_State *lua, int index, const char *function) {
+    char got[80];
+    if (!lua_isboolean(lua, index))
+        dr_raise(lua, "%s needs true or false, got %s", function,
+                 dr_describe_briefly(lua, index, got, sizeof got));
+    return lua_toboolean(lua, index);
+}
+
+static director_agent_id check_agent(lua_State *lua, int index, const char *function) {
+    char got[80];
+    lua_Integer id = lua_type(lua, index) == LUA_TNUMBER ? lua_tointeger(lua, index) : 0;
+    if (id < 1 || (uint64_t)id > dr_match_of(lua)->agents.issued)
+        dr_raise(lua, "%s needs the id of an agent, got %s", function,
+                 dr_describe_briefly(lua, index, got, sizeof got));
+    return (director_agent_id)id;
+}
+
+static int act(lua_State *lua, dr_action action) {
+    dr_script *script = dr_script_of(lua);
+    dr_sandbox_charge(lua, ACTION_WORK);
+    if (script->match->actions.count == DR_MAX_ACTIONS)
+        dr_raise(lua, "one call can take at most %d actions", DR_MAX_ACTIONS);
+    action.owner = action.boost.owner = script->call->actor->is.name;
+    *(dr_action *)dr_allocated(lua, DR_PUSH(dr_match_memory(script->match), script->match->actions)) =
+        action;
+    return 0;
+}
+
+static void read_player(const dr_reading *reading, const dr_option *option, void *field) {
+    if (lua_isinteger(reading->lua, -1))
+        *(director_player_id *)field = lua_tointeger(reading->lua, -1);
+    else if (!dr_to_player_id(reading->lua, -1, field))
+        dr_reject(reading, option->key, "a player or a player's id");
+}
+
+static void read_target(const dr_reading *reading, const dr_option *option, void *field) {
+    dr_target *at = field;
+    at->has_position = lua_type(reading->lua, -1) != LUA_TSTRING;
+    if (at->has_position)
+        at->position = dr_check_position(reading->lua, -1, "director.spawn: at");
+    else
+        dr_read_name(reading, option, &at->marker);
+}
+
+typedef struct spawn_options {
+    dr_request request;
+    dr_range count;
+    double expires;
+    bool keep_given;
+} spawn_options;
+
+static void read_keep(const dr_reading *reading, const dr_option *option, void *field) {
+    spawn_options *given = field;
+    dr_read_flag(reading, option, &given->request.keep);
+    given->keep_given = true;
+}
+
+static int spawn(lua_State *lua) {
+    static const dr_option options[] = {
+        DR_OPTION(spawn_options, "count", count, dr_read_whole_range, .most = DR_MAX_BATCH),
+        DR_OPTION(spawn_options, "from", request.from, dr_read_from),
+        DR_OPTION(spawn_options, "at", request.at, read_target),
+        DR_OPTION(spawn_options, "spread", request.spread, dr_read_number, .most = DR_LARGE),
+        DR_OPTION(spawn_options, "near", request.near, read_player),
+        DR_OPTION(spawn_options, "force", request.force, dr_read_flag),
+        DR_OPTION(spawn_options, "queue", request.queue, dr_read_name, .category = DR_QUEUE_NAME),
+        DR_OPTION(spawn_options, "tag", request.tag, dr_read_name),
+        {"keep", read_keep},
+        DR_OPTION(spawn_options, "per_step", request.per_step, dr_read_count, DR_BETWEEN(1, DR_MAX_BATCH)),
+        DR_OPTION(spawn_options, "expires", expires, dr_read_number, .most = INFINITY),
+        {0}};
+    dr_script *script = dr_while_acting(lua, "director.spawn");
+    dr_actor *actor = script->call->actor;
+    spawn_options given = {{.kind = check_declared(lua, 1, DR_KIND_NAME, "director.spawn"),
+                            .rule = actor->is.name,
+                            .spread = -1,
+                            .near = DIRECTOR_NOBODY,
+                            .per_step = DR_MAX_BATCH},
+                           .count = {1, 1},
+                           .expires = NAN};
+    dr_read_options(&(dr_reading){lua, "director.spawn"}, 2, options, &given);
+    dr_request *request = &given.request;
+    const dr_kind *kind = DR_FIND(script->match->kinds, request->kind);
+    if (!given.keep_given)
+        request->keep = request->at.marker && !kind->hostile;
+    request->ends_with_phase = isnan(given.expires) && kind->paced;
+    request->time_left = dr_nanoseconds(isnan(given.expires) ? 10 : given.expires);
+    request->time_left += request->time_left == 0;
+    request->batch.owed = dr_random_whole(&actor->random, given.count);
+    dr_sandbox_charge(lua, ACTION_WORK + script->match->requests.list.count / 4);
+    if (request->batch.owed)
+        dr_requests_add(script->match, request, &actor->placing);
+    return 0;
+}
+
+static int cancel(lua_State *lua) {
+    const dr_match *match = dr_while_acting(lua, "director.cancel")->match;
+    director_key name = dr_check_filter(lua, 1, "director.cancel");
+    if (!name)
+        dr_raise(lua, "director.cancel needs a kind, a queue or { tag = NAME }");
+    dr_sandbox_charge(lua, match->requests.list.count / 4);
+    return act(lua, (dr_action){DR_ACTION_CANCEL, name, .id = match->requests.made});
+}
+
+static int despawn(lua_State *lua) {
+    dr_while_acting(lua, "director.despawn");
+    return act(lua, (dr_action){DR_ACTION_DESPAWN, .id = check_agent(lua, 1, "director.despawn")});
+}
+
+/* The name is at `index` and the data after it. */
+static int send(lua_State *lua, int index, dr_command command, const char *what) {
+    dr_script *script = dr_script_of(lua);
+    size_t length = 0;
+    const char *name = lua_type(lua, index) == LUA_TSTRING ? lua_tolstring(lua, index, &length) : NULL;
+    if (dr_name_fault(name, length))
+        dr_raise(lua, "%s: the name %s", what, name ? dr_name_fault(name, length) : "must be a string");
+    lua_settop(lua, index + 1);
+    dr_buffer_truncate(&script->scratch, 0);
+    if (lua_isnil(lua, -1))
+        dr_put_value(&script->scratch, NULL, &(director_value){DIRECTOR_TABLE});
+    else
+        dr_lua_encode(lua, index + 1, "data", MAX_DATA_BYTES, false, &script->scratch);
+    dr_sandbox_charge(lua, ACTION_WORK);
+    command.rule = script->call->actor->is.name;
+    if (!dr_commands_add_message(&script->match->commands, script->match->clock.now, command, name,
+                                 &script->scratch))
+        dr_warn(&script->match->problems, script->call->actor->is.place,
+                "a tick holds at most %d signals and orders, and 1 MB of them; more were dropped",
+                DR_MAX_MESSAGES);
+    return 0;
+}
+
+static int send_signal(lua_State *lua) {
+    dr_while_acting(lua, "director.signal");
+    return send(lua, 1, (dr_command){DIRECTOR_SIGNAL}, "director.signal");
+}
+
+static int order(lua_State *lua) {
+    const dr_agents *agents = &dr_while_acting(lua, "director.order")->match->agents;
+    director_agent_id id = check_agent(lua, 1, "director.order");
+    int32_t index = dr_agents_find(agents, id);
+    if (index == DR_NO_AGENT)
+        return 0;
+    const dr_agent *agent = &agents->details[index];
+    return send(lua, 2, (dr_command){DIRECTOR_ORDER, agent->slot, .id = id, .kind = agent->kind->is.name},
+                "director.order");
+}
+
+typedef struct boost_options {
+    dr_boost boost;
+    double seconds;
+} boost_options;
+
+#define EITHER_BOOST                                                                \
+    DR_OPTION(boost_options, "seconds", seconds, dr_read_number, .most = INFINITY), \
+        DR_OPTION(boost_options, "name", boost.name, dr_read_name)
+
+static int add_boost(lua_State *lua, const char *function, const dr_option *options, dr_boost boost) {
+    dr_time now = dr_while_acting(lua, function)->match->clock.now;
+    boost_options given = {boost, NAN};
+    given.boost.queue = check_declared(lua, 1, DR_QUEUE_NAME, function);
+    dr_reading reading = dr_reading_of(lua, "%s", function);
+    dr_read_options(&reading, 2, options, &given);
+    given.boost.made_at = now;
+    given.boost.ends_with_phase = isnan(given.seconds);
+    given.boost.ends_at = given.seconds < DR_LARGE ? now + dr_nanoseconds(given.seconds) : DR_NEVER;
+    return act(lua, (dr_action){DR_ACTION_BOOST, .boost = given.boost});
+}
+
+static int boost(lua_State *lua) {
+    static const dr_option options[] = {
+        DR_OPTION(boost_options, "cap", boost.cap, dr_read_number, DR_BETWEEN(-DR_LARGE, DR_LARGE)),
+        DR_OPTION(boost_options, "batch", boost.batch.low, dr_read_number, DR_BETWEEN(-DR_MAX_BATCH, DR_MAX_BATCH)),
+        DR_OPTION(boost_options, "rate", boost.rate, dr_read_number, .most = 1000),
+        EITHER_BOOST,
+        {0}};
+    return add_boost(lua, "director.boost", options, (dr_boost){.rate = 1});
+}
+
+static int override(lua_State *lua) {
+    static const dr_option options[] = {
+        DR_OPTION(boost_options, "cap", boost.cap, dr_read_number, .most = INFINITY),
+        DR_OPTION(boost_options, "every", boost.every, dr_read_range, .most = INFINITY),
+        DR_OPTION(boost_options, "batch", boost.batch, dr_read_whole_range, .most = DR_MAX_BATCH),
+        EITHER_BOOST,
+        {0}};
+    dr_boost nothing = {.replaces = true, .cap = NAN, .rate = 1, .batch = {NAN, NAN}, .every = {NAN, NAN}};
+    return add_boost(lua, "director.override", options, nothing);
+}
+
+static int release(lua_State *lua) {
+    dr_while_acting(lua, "director.release");
+    dr_boost like = {.queue = check_declared(lua, 1, DR_QUEUE_NAME, "director.release")};
+    like.name = optional_name(lua, 2, "director.release: the name");
+    return act(lua, (dr_action){DR_ACTION_RELEASE, .boost = like});
+}
+
+static void read_agent(const dr_reading *reading, const dr_option *option, void *field) {
+    (void)option;
+    *(director_agent_id *)field = check_agent(reading->lua, -1, "director.post: agent");
+}
+
+#define COORDINATE(axis) \
+    DR_OPTION(dr_event, #axis, position.axis, dr_read_number, DR_BETWEEN(-DR_LARGE, DR_LARGE))
+
+static int post(lua_State *lua) {
+    static const dr_option options[] = {
+        DR_OPTION(dr_event, "player", player, read_player),
+        DR_OPTION(dr_event, "agent", agent, read_agent),
+        DR_OPTION(dr_event, "amount", amount, dr_read_number, DR_BETWEEN(-DR_MAX_AMOUNT, DR_MAX_AMOUNT)),
+        COORDINATE(x),
+        COORDINATE(y),
+        COORDINATE(z),
+        {0}};
+    dr_script *script = dr_while_acting(lua, "director.post");
+    dr_event event = {dr_check_name(lua, 1, "director.post: the event's name"),
+                      .player = DIRECTOR_NOBODY, .amount = 1, .position = {NAN, NAN, 0}};
+    dr_read_options(&(dr_reading){lua, "director.post"}, 2, options, &event);
+    event.has_position = dr_point_is_valid(event.position);
+    if (isnan(event.position.x) != isnan(event.position.y))
+        dr_raise(lua, "director.post needs both x and y, or neither");
+    dr_sandbox_charge(lua, ACTION_WORK);
+    if (script->match->events.from_rules == DR_MAX_RULE_EVENTS) {
+        dr_warn(&script->match->problems, script->call->actor->is.place,
+                "rules can post at most %d events in a step; more were dropped", DR_MAX_RULE_EVENTS);
+        return 0;
+    }
+    script->match->events.from_rules++;
+    dr_match_post(script->match, event);
+    return 0;
+}
+
+static int enter(lua_State *lua) {
+    dr_while_acting(lua, "director.enter");
+    return act(lua, (dr_action){DR_ACTION_ENTER, check_declared(lua, 1, DR_PHASE_NAME, "director.enter")});
+}
+
+static int hold(lua_State *lua) {
+    dr_while_acting(lua, "director.hold");
+    bool on = check_switch(lua, 1, "director.hold");
+    return act(lua, (dr_action){DR_ACTION_HOLD, optional_name(lua, 2, "director.hold: the name"), .on = on});
+}
+
+/* In a file it sets how the rule starts, as its own `enabled` would. */
+static int enable_in_file(lua_State *lua) {
+    dr_rule *rule = DR_FIND(dr_match_of(lua)->rules, dr_check_name(lua, 1, "director.enable: the rule"));
+    if (!rule)
+        return dr_raise(lua, "director.enable: no rule \"%s\" has been declared before this line",
+                        lua_tostring(lua, 1));
+    dr_count_declaration(dr_script_of(lua));
+    rule->starts_enabled = check_switch(lua, 2, "director.enable");
+    return 0;
+}
+
+static int enable(lua_State *lua) {
+    if (dr_script_of(lua)->mode == DR_LOADING)
+        return enable_in_file(lua);
+    dr_while_acting(lua, "director.enable");
+    director_key rule = check_declared(lua, 1, DR_RULE_NAME, "director.enable");
+    return act(lua, (dr_action){DR_ACTION_ENABLE, rule, .on = check_switch(lua, 2, "director.enable")});
+}
+
+void dr_open_actions(lua_State *lua) {
+    static const luaL_Reg functions[] = {
+        {"spawn", spawn}, {"cancel", cancel},     {"despawn", despawn}, {"order", order},
+        {"boost", boost}, {"override", override}, {"release", release}, {"signal", send_signal},
+        {"post", post},   {"enter", enter},       {"hold", hold},       {"enable", enable},
+        {NULL, NULL}};
+    luaL_setfuncs(lua, functions, 0);
+}

@@ -1,0 +1,158 @@
+/* What libraries need to give errors as good as the director's own. */
+#include "bindings/lua/api/objects.h"
+#include "bindings/lua/declaring.h"
+
+#include <string.h>
+
+/* The default is below the given value on the stack. */
+static bool is_acceptable(lua_State *lua) {
+    int wanted = lua_type(lua, -2), given = lua_type(lua, -1);
+    if (wanted == LUA_TBOOLEAN && !lua_toboolean(lua, -2))
+        return true;
+    if (wanted == LUA_TNUMBER && given == LUA_TNUMBER)
+        return lua_tonumber(lua, -1) == lua_tonumber(lua, -1);
+    if (wanted == LUA_TNUMBER)
+        return given == LUA_TFUNCTION || dr_list_length(lua, -1) == 2;
+    return given == wanted;
+}
+
+static void merge_option(lua_State *lua, const dr_reading *reading) {
+    enum { DEFAULTS = 3, MERGED = 4, KEY = 6 };
+    const char *key = lua_type(lua, KEY) == LUA_TSTRING ? lua_tostring(lua, KEY) : "?";
+    lua_pushvalue(lua, KEY);
+    if (lua_gettable(lua, DEFAULTS) == LUA_TNIL) {
+        dr_spelling spelling = {.wrong = key};
+        dr_offer_keys(lua, DEFAULTS, &spelling);
+        dr_raise(lua, "%s: unknown key \"%.60s\"%s", reading->what, key, dr_spelling_hint(&spelling));
+    }
+    lua_pushvalue(lua, KEY);
+    lua_gettable(lua, 2);
+    if (!is_acceptable(lua)) {
+        char expected[32];
+        dr_format(expected, sizeof expected, "a %s", luaL_typename(lua, -2));
+        dr_reject(reading, key, expected);
+    }
+    lua_remove(lua, -2);
+    lua_rawset(lua, MERGED);
+}
+
+static int options(lua_State *lua) {
+    dr_reading reading = dr_reading_of(lua, "%s", luaL_checkstring(lua, 1));
+    luaL_checktype(lua, 3, LUA_TTABLE);
+    lua_settop(lua, 3);
+    lua_newtable(lua);
+    for (int i = dr_sandbox_push_keys(lua, 3); i > 0; i--) {
+        lua_rawgeti(lua, 5, i);
+        lua_pushvalue(lua, -1);
+        lua_gettable(lua, 3);
+        lua_rawset(lua, 4);
+    }
+    lua_copy(lua, 2, 5);
+    if (!lua_istable(lua, 5) && !lua_isnil(lua, 5))
+        dr_reject(&reading, "the options", "a table");
+    lua_settop(lua, 4);
+    int count = lua_isnil(lua, 2) ? 0 : dr_sandbox_push_keys(lua, 2);
+    for (int i = 1; i <= count; i++) {
+        lua_rawgeti(lua, 5, i);
+        merge_option(lua, &reading);
+    }
+    lua_settop(lua, 4);
+    return 1;
+}
+
+static dr_category check_category(lua_State *lua) {
+    return (dr_category)(1 + luaL_checkoption(lua, 1, NULL, dr_category_names + 1));
+}
+
+static int expect(lua_State *lua) {
+    dr_category category = check_category(lua);
+    dr_reading reading = dr_reading_of(lua, "%s", luaL_optstring(lua, 3, ""));
+    char what[240];
+    dr_format(what, sizeof what, "%s%sthe %s", reading.what, *reading.what ? ": " : "",
+              dr_category_names[category]);
+    dr_expect(lua, category, dr_check_name(lua, 2, what), reading.what);
+    return 0;
+}
+
+static int declared(lua_State *lua) {
+    dr_declared all = dr_declared_in(dr_script_of(lua), check_category(lua));
+    dr_sandbox_charge(lua, all.count);
+    lua_createtable(lua, (int)all.count, 0);
+    for (uint32_t i = 0; i < all.count; i++) {
+        dr_push_name(lua, dr_named_at(all.items, all.item_size, i)->name);
+        lua_rawseti(lua, -2, i + 1);
+    }
+    return 1;
+}
+
+static int file(lua_State *lua) {
+    const dr_script *script = dr_while_loading(lua, "director.file");
+    dr_spelling spelling = {.wrong = luaL_checkstring(lua, 1)};
+    const director_file *found = dr_find_file(script, spelling.wrong);
+    if (found) {
+        lua_pushlstring(lua, found->text, found->length);
+        return 1;
+    }
+    dr_sandbox_charge(lua, 100 * (int64_t)script->setup.file_count);
+    for (size_t i = 0; i < script->setup.file_count; i++)
+        dr_spelling_offer(&spelling, script->setup.files[i].path);
+    return dr_raise(lua, "the rule folder has no file \"%.200s\"%s", spelling.wrong,
+                    dr_spelling_hint(&spelling));
+}
+
+static int where(lua_State *lua) {
+    char path[256];
+    int line;
+    dr_sandbox_where(lua, path, sizeof path, &line);
+    dr_push_text(lua, path);
+    lua_pushinteger(lua, line);
+    return 2;
+}
+
+/* The file and line at 2 and 3, or else the caller's. */
+static dr_place check_place(lua_State *lua) {
+    if (lua_isnoneornil(lua, 2)) {
+        lua_settop(lua, 1);
+        where(lua);
+    }
+    lua_Integer line = luaL_optinteger(lua, 3, 0);
+    return (dr_place){luaL_checkstring(lua, 2), line > 0 && line < INT32_MAX ? (int)line : 0};
+}
+
+static int fail(lua_State *lua) {
+    const char *message = luaL_checkstring(lua, 1);
+    return dr_raise_at(lua, check_place(lua), "%s", message);
+}
+
+static int warn(lua_State *lua) {
+    const char *message = luaL_checkstring(lua, 1);
+    dr_place place = check_place(lua);
+    char path[256];
+    dr_format(path, sizeof path, "%.255s", place.file);
+    dr_sandbox_charge(lua, 200);
+    dr_warn(&dr_match_of(lua)->problems, (dr_place){path, place.line}, "%.600s", message);
+    return 0;
+}
+
+static int suggest(lua_State *lua) {
+    char wrong[DR_MAX_NAME + 1], valid[DR_MAX_NAME + 1];
+    dr_format(wrong, sizeof wrong, "%.127s", luaL_checkstring(lua, 1));
+    dr_spelling spelling = {.wrong = wrong};
+    luaL_checktype(lua, 2, LUA_TTABLE);
+    for (int i = 1; lua_geti(lua, 2, i) == LUA_TSTRING; i++) {
+        dr_format(valid, sizeof valid, "%.127s", lua_tostring(lua, -1));
+        dr_sandbox_charge(lua, 20 + (int64_t)(strlen(wrong) * strlen(valid)) / 4);
+        dr_spelling_offer(&spelling, valid);
+        lua_pop(lua, 1);
+    }
+    dr_push_text(lua, dr_spelling_hint(&spelling));
+    return 1;
+}
+
+void dr_open_library_support(lua_State *lua) {
+    static const luaL_Reg functions[] = {
+        {"options", options}, {"expect", expect}, {"declared", declared}, {"file", file},
+        {"where", where},     {"fail", fail},     {"warn", warn},         {"suggest", suggest},
+        {NULL, NULL}};
+    luaL_setfuncs(lua, functions, 0);
+}

@@ -1,0 +1,205 @@
+/* director.facts, intensity, area, limits and set, and the tables that are passed on to tools. */
+#include "bindings/lua/declaring.h"
+
+#include <math.h>
+#include <string.h>
+
+static void read_facts(const dr_reading *reading, const char *holder, dr_facts *facts,
+                       bool fallback) {
+    lua_State *lua = reading->lua;
+    dr_match *match = dr_match_of(lua);
+    int table = lua_gettop(lua) + 1;
+    if (lua_getfield(lua, 1, holder) != LUA_TTABLE && !lua_isnil(lua, table))
+        dr_reject(reading, holder, "a table of names and defaults");
+    int count = lua_isnil(lua, table) ? 0 : dr_sandbox_push_keys(lua, table);
+    for (int i = 1; i <= count; i++) {
+        lua_rawgeti(lua, table + 1, i);
+        director_key key = dr_check_name(lua, -1, "director.facts: a fact's name");
+        const char *name = dr_match_name(match, key);
+        lua_gettable(lua, table);
+        const director_value *value = dr_plain_value(lua, -1, name);
+        if (dr_fact_fault(value))
+            dr_raise(lua, "director.facts: %s.%s %s", holder, name, dr_fact_fault(value));
+        if (facts == &match->players.defaults && dr_is_reserved_field(name))
+            dr_raise(lua, "director.facts: \"%s\" is a built-in field of a player", name);
+        if (facts->list.count == DR_MAX_FACTS)
+            dr_raise(lua, "director.facts: at most %d facts can be declared", DR_MAX_FACTS);
+        if (!fallback || !dr_facts_find(facts, key))
+            dr_facts_set(facts, dr_match_memory(match), NULL, key, value, 0, 0);
+        lua_pop(lua, 1);
+    }
+    lua_settop(lua, table - 1);
+}
+
+/* Leaves exactly one argument, a table or something to be rejected. */
+static dr_script *begin_setting(lua_State *lua, const char *function) {
+    dr_script *script = dr_while_loading(lua, function);
+    dr_count_declaration(script);
+    lua_settop(lua, 1);
+    if (lua_isnil(lua, 1)) {
+        lua_newtable(lua);
+        lua_replace(lua, 1);
+    }
+    return script;
+}
+
+static int declare_facts(lua_State *lua) {
+    static const dr_option options[] = {{"player"}, {"world"}, {"fallback", dr_read_flag}, {0}};
+    dr_match *match = begin_setting(lua, "director.facts")->match;
+    dr_reading reading = dr_reading_of(lua, "director.facts");
+    bool fallback = false;
+    dr_read_tweaked(&reading, 1, "facts", 0, NULL, NULL);
+    dr_read_options(&reading, 1, options, &fallback);
+    read_facts(&reading, "player", &match->players.defaults, fallback);
+    read_facts(&reading, "world", &match->default_facts, fallback);
+    return 0;
+}
+
+static int declare_intensity(lua_State *lua) {
+    static const char *const combines[] = {"max", "sum", "first", NULL};
+    static const char *const teams[] = {"max", "mean", NULL};
+    static const dr_option options[] = {
+        DR_OPTION(dr_intensity, "combine", combine, dr_read_choice, .choices = combines),
+        DR_OPTION(dr_intensity, "team", team, dr_read_choice, .choices = teams),
+        DR_OPTION(dr_intensity, "scale", scale, dr_read_number, .most = DR_LARGE),
+        DR_OPTION(dr_intensity, "decay", decay, dr_read_number, .most = DR_LARGE),
+        DR_OPTION(dr_intensity, "decay_delay", decay_delay, dr_read_number, .most = INFINITY),
+        DR_OPTION(dr_intensity, "engaged_within", engaged_within, dr_read_number, .most = INFINITY),
+        {0}};
+    dr_match *match = begin_setting(lua, "director.intensity")->match;
+    dr_reading reading = dr_reading_of(lua, "director.intensity");
+    dr_read_tweaked(&reading, 1, "intensity", 0, options, &match->intensity);
+    return 0;
+}
+
+static int declare_area(lua_State *lua) {
+    static const dr_option options[] = {
+        DR_OPTION(dr_area, "min", min, dr_read_number, .most = DR_LARGE),
+        DR_OPTION(dr_area, "radius", radius, dr_read_number, DR_BETWEEN(1e-6, DR_LARGE)),
+        DR_OPTION(dr_area, "sight", sight, dr_read_number, .most = INFINITY),
+        DR_OPTION(dr_area, "walk", walk, dr_read_number, .most = INFINITY),
+        DR_OPTION(dr_area, "despawn", despawn, dr_read_number, .most = INFINITY),
+        {0}};
+    dr_script *script = begin_setting(lua, "director.area");
+    dr_reading reading = dr_reading_of(lua, "director.area");
+    dr_place here = dr_here(lua);
+    if (*here.file)
+        script->loading->area_place = here;
+    dr_read_tweaked(&reading, 1, "area", 0, options, &script->match->area);
+    return 0;
+}
+
+static int declare_limits(lua_State *lua) {
+    static const dr_option options[] = {{"agents", dr_read_whole, .most = INFINITY}, {0}};
+    dr_match *match = begin_setting(lua, "director.limits")->match;
+    dr_reading reading = dr_reading_of(lua, "director.limits");
+    dr_read_tweaked(&reading, 1, "limits", 0, options, &match->agent_limit);
+    return 0;
+}
+
+static int pass_to_tool(lua_State *lua, int tool, const char *category, const dr_option *options) {
+    dr_reading reading = dr_reading_of(lua, "director.%s", category);
+    dr_script *script = begin_setting(lua, reading.what);
+    dr_tool_settings *settings = &script->tools[tool];
+    if (settings->place.file && !script->loading->console_line)
+        dr_raise(lua, "%s is already declared at %s:%d", reading.what, settings->place.file,
+                 settings->place.line);
+    if (!lua_istable(lua, 1))
+        dr_reject(&reading, "its argument", "a table");
+    dr_read_tweaked(&reading, 1, category, 0, options, &(dr_keys){0});
+    const director_value *data = dr_plain_value(lua, 1, reading.what);
+    dr_allocated(lua, dr_copy_value(&script->match->declarations, data, &settings->data) ? script : NULL);
+    settings->place = dr_here(lua);
+    return 0;
+}
+
+static void check_text(const dr_reading *reading, const dr_option *option, void *unused) {
+    (void)unused;
+    if (lua_type(reading->lua, -1) != LUA_TSTRING)
+        dr_reject(reading, option->key, "a string");
+}
+
+static void check_size(const dr_reading *reading, const dr_option *option, void *unused) {
+    (void)unused;
+    dr_read_number(reading, option, &(double){0});
+}
+
+int dr_declare_level(lua_State *lua) {
+    static const dr_option options[] = {{"file", check_text},
+                                        {"name", check_text},
+                                        {"blocked", dr_read_names},
+                                        {"opaque", dr_read_names},
+                                        {"floor", dr_read_names},
+                                        {"no_spawn", dr_read_names},
+                                        {"cell_size", check_size, DR_BETWEEN(1e-6, DR_LARGE)},
+                                        {0}};
+    lua_remove(lua, 1);
+    return pass_to_tool(lua, DR_LEVEL_SETTINGS, "level", options);
+}
+
+static int declare_sim(lua_State *lua) {
+    return pass_to_tool(lua, DR_SIM_SETTINGS, "sim", NULL);
+}
+
+static int declare_targets(lua_State *lua) {
+    return pass_to_tool(lua, DR_TARGET_SETTINGS, "targets", NULL);
+}
+
+/* What it sets may have been declared already, so the rules are then loaded a second time. */
+static int set(lua_State *lua) {
+    dr_named named = dr_name_here(lua, 1, "director.set");
+    dr_script *script = dr_script_of(lua);
+    dr_count_declaration(script);
+    lua_settop(lua, 2);
+    dr_tweak tweak = {named.name, *dr_plain_value(lua, 2, "director.set: the value"), named.place};
+    if (script->loading->found.list.count == DR_MAX_TWEAKS)
+        dr_raise(lua, "director.set can be used at most %d times", DR_MAX_TWEAKS);
+    dr_sandbox_charge(lua, (int64_t)script->scratch.length);
+    dr_allocated(lua, dr_tweaks_add(&script->loading->found, &tweak) ? script : NULL);
+    return 0;
+}
+
+void dr_open_settings(lua_State *lua) {
+    static const luaL_Reg functions[] = {{"facts", declare_facts},   {"intensity", declare_intensity},
+                                         {"area", declare_area},     {"limits", declare_limits},
+                                         {"sim", declare_sim},       {"targets", declare_targets},
+                                         {"set", set},               {NULL, NULL}};
+    luaL_setfuncs(lua, functions, 0);
+}
+
+static void finish_area(lua_State *lua, dr_area *area, dr_place place) {
+    area->min = isnan(area->min) ? area->radius / 3 : area->min;
+    area->sight = isnan(area->sight) ? area->radius * 2 / 3 : area->sight;
+    area->walk = isnan(area->walk) ? area->radius * 2 : area->walk;
+    area->despawn = isnan(area->despawn) ? area->radius * 1.5 : area->despawn;
+    if (area->despawn <= area->radius)
+        dr_raise_at(lua, place, "director.area: despawn (%g) must exceed radius (%g)", area->despawn,
+                    area->radius);
+    if (area->min > area->radius || area->min > area->walk)
+        dr_raise_at(lua, place, "director.area: min (%g) must not exceed radius (%g) or walk (%g)",
+                    area->min, area->radius, area->walk);
+}
+
+static bool has_tweak_below(const dr_script *script, const char *prefix) {
+    const dr_tweaks *tweaks = &script->loading->tweaks;
+    for (uint32_t i = 0; i < tweaks->list.count; i++)
+        if (!strncmp(dr_match_name(script->match, tweaks->list.items[i].name), prefix, strlen(prefix)))
+            return true;
+    return false;
+}
+
+/* Each is declared once more with nothing, so that tweaks reach those that no file mentions. */
+void dr_finish_settings(lua_State *lua) {
+    static const lua_CFunction always[] = {declare_facts, declare_intensity, declare_area,
+                                           declare_limits};
+    dr_script *script = dr_script_of(lua);
+    for (size_t i = 0; i < DR_COUNT_OF(always); i++) {
+        lua_pushcfunction(lua, always[i]);
+        lua_call(lua, 0, 0);
+    }
+    if (!script->tools[DR_SIM_SETTINGS].place.file && has_tweak_below(script, "sim.")) {
+        lua_pushcfunction(lua, declare_sim);
+        lua_call(lua, 0, 0);
+    }
+    finish_area(lua, &script->match->area, script->loading->area_place);
+}

@@ -1,0 +1,207 @@
+#include "bindings/lua/declaring.h"
+
+#include "bindings/lua/sandbox/plain_data.h"
+
+#include <string.h>
+
+const char *const dr_category_names[] = {"", "kind", "queue", "phase", "rule", "group", "param", NULL};
+
+dr_declared dr_declared_in(dr_script *script, dr_category category) {
+    dr_match *match = script->match;
+    switch (category) {
+    case DR_KIND_NAME:
+        return (dr_declared){DR_ITEMS(match->kinds)};
+    case DR_QUEUE_NAME:
+        return (dr_declared){DR_ITEMS(match->queues)};
+    case DR_PHASE_NAME:
+        return (dr_declared){DR_ITEMS(match->tempo.phases)};
+    case DR_RULE_NAME:
+        return (dr_declared){DR_ITEMS(match->rules)};
+    case DR_GROUP_NAME:
+        return (dr_declared){DR_ITEMS(match->groups)};
+    default:
+        return (dr_declared){DR_ITEMS(script->params)};
+    }
+}
+
+static void check_declared(lua_State *lua, const dr_expectation *expected) {
+    dr_script *script = dr_script_of(lua);
+    dr_declared all = dr_declared_in(script, expected->category);
+    dr_sandbox_charge(lua, all.count / 4);
+    if (dr_find_named(all.items, all.count, all.item_size, expected->name))
+        return;
+    const char *category = dr_category_names[expected->category];
+    dr_spelling spelling = {.wrong = dr_match_name(script->match, expected->name)};
+    dr_sandbox_charge(lua, 100 * (int64_t)all.count);
+    dr_offer_named(&spelling, &script->match->context->names, all.items, all.count, all.item_size);
+    dr_raise_at(lua, expected->place, "%s%sunknown %s \"%s\"%s", expected->what,
+                *expected->what ? ": " : "", category, spelling.wrong,
+                all.count ? dr_spelling_hint(&spelling) : " (none is declared)");
+}
+
+void dr_expect(lua_State *lua, dr_category category, director_key name, const char *what) {
+    dr_script *script = dr_script_of(lua);
+    dr_expectation expected = {category, name, DR_NOWHERE, what};
+    if (category == DR_ANY_NAME)
+        return;
+    if (script->mode != DR_LOADING) {
+        check_declared(lua, &expected);
+        return;
+    }
+    expected.place = dr_here(lua);
+    expected.what = dr_keep_text(lua, what, strlen(what));
+    dr_sandbox_charge(lua, sizeof expected);
+    *(dr_expectation *)dr_allocated(
+        lua, DR_PUSH(dr_match_memory(script->match), script->loading->expectations)) = expected;
+}
+
+void dr_check_expectations(lua_State *lua) {
+    const dr_loading *loading = dr_script_of(lua)->loading;
+    for (uint32_t i = 0; i < loading->expectations.count; i++)
+        check_declared(lua, &loading->expectations.items[i]);
+}
+
+dr_named dr_name_here(lua_State *lua, int index, const char *function) {
+    dr_script *script = dr_while_loading(lua, function);
+    char what[80];
+    dr_format(what, sizeof what, "%s: the name", function);
+    director_key name = dr_check_name(lua, index, what);
+    return (dr_named){name, dr_here(lua), script->loading->console_line};
+}
+
+void dr_count_declaration(dr_script *script) {
+    if (script->loading->console_line)
+        script->loading->counts[script->loading->console_line - 1].made++;
+}
+
+void *dr_declare(const dr_reading *reading, const dr_named *named, void *existing, void *items,
+                 uint32_t *count, uint32_t *capacity, size_t item_size) {
+    lua_State *lua = reading->lua;
+    dr_script *script = dr_script_of(lua);
+    const dr_named *earlier = existing;
+    dr_count_declaration(script);
+    dr_sandbox_charge(lua, *count / 4);
+    if (earlier && !named->console_line)
+        dr_raise(lua, "%s: that name is already declared at %s:%d", reading->what,
+                 earlier->place.file, earlier->place.line);
+    if (earlier && earlier->console_line)
+        script->loading->counts[earlier->console_line - 1].replaced++;
+    if (earlier)
+        return existing;
+    if (*count == DR_MAX_DECLARED)
+        dr_raise(lua, "%s: at most %d of these can be declared", reading->what, DR_MAX_DECLARED);
+    return dr_allocated(
+        lua, dr_array_push(dr_match_memory(script->match), items, count, capacity, item_size));
+}
+
+void *dr_declare_items(lua_State *lua, int count, size_t item_size) {
+    size_t size = (size_t)count * item_size;
+    dr_sandbox_charge(lua, (int64_t)size);
+    return dr_allocated(lua, dr_arena_allocate(&dr_match_of(lua)->declarations, size));
+}
+
+void dr_declare_actor(lua_State *lua, dr_actor *actor) {
+    actor->state =
+        dr_new_root(lua, dr_actor_category(actor), dr_match_name(dr_match_of(lua), actor->is.name));
+}
+
+/* Replaces the table or nil on top of the stack with a shallow copy. */
+static void copy_top(lua_State *lua) {
+    int original = lua_gettop(lua);
+    lua_newtable(lua);
+    int count = lua_istable(lua, original) ? dr_sandbox_push_keys(lua, original) : 0;
+    for (int i = 1; i <= count; i++) {
+        lua_rawgeti(lua, original + 2, i);
+        lua_pushvalue(lua, -1);
+        lua_gettable(lua, original);
+        lua_rawset(lua, original + 1);
+    }
+    lua_settop(lua, original + 1);
+    lua_remove(lua, original);
+}
+
+/* Replaces the value on top of the stack with a copy in which `path` has the tweak's value. */
+static void patch(lua_State *lua, const dr_tweak *tweak, const char *path) {
+    const char *name = dr_match_name(dr_match_of(lua), tweak->name);
+    if (!lua_isnil(lua, -1) && !lua_istable(lua, -1))
+        dr_raise_at(lua, tweak->place, "cannot set %s, since %.*s is not a table; set that instead",
+                    name, (int)(path - name) - 1, name);
+    luaL_checkstack(lua, 8, NULL);
+    copy_top(lua);
+    size_t length = strcspn(path, ".");
+    lua_pushlstring(lua, path, length);
+    if (path[length]) {
+        lua_pushvalue(lua, -1);
+        lua_rawget(lua, -3);
+        patch(lua, tweak, path + length + 1);
+    } else {
+        dr_lua_push(lua, &tweak->value);
+    }
+    lua_rawset(lua, -3);
+}
+
+void dr_read_tweaked(const dr_reading *reading, int index, const char *category, director_key name,
+                     const dr_option *options, void *target) {
+    lua_State *lua = reading->lua;
+    dr_script *script = dr_script_of(lua);
+    const dr_tweaks *tweaks = &script->loading->tweaks;
+    char prefix[DR_MAX_NAME + 32];
+    dr_format(prefix, sizeof prefix, "%s.%s%s", category, dr_match_name(script->match, name),
+              name ? "." : "");
+    size_t length = strlen(prefix);
+    dr_sandbox_charge(lua, tweaks->list.count);
+    for (uint32_t i = 0; i < tweaks->list.count; i++) {
+        const char *setting = dr_match_name(script->match, tweaks->list.items[i].name);
+        if (strncmp(setting, prefix, length) != 0)
+            continue;
+        script->loading->used[i] = true;
+        lua_pushvalue(lua, index);
+        patch(lua, &tweaks->list.items[i], setting + length);
+        lua_replace(lua, index);
+    }
+    if (!options)
+        return;
+    dr_sandbox_charge(lua, sizeof(dr_setting_group));
+    *(dr_setting_group *)dr_allocated(lua, DR_PUSH(dr_match_memory(script->match), script->settings)) =
+        (dr_setting_group){dr_keep_text(lua, prefix, length), options};
+    dr_read_options(reading, index, options, target);
+}
+
+const dr_tweak *dr_take_tweak(dr_script *script, director_key name) {
+    const dr_tweaks *tweaks = &script->loading->tweaks;
+    for (uint32_t i = 0; i < tweaks->list.count; i++)
+        if (tweaks->list.items[i].name == name)
+            script->loading->used[i] = true;
+    return dr_tweaks_find(tweaks, name);
+}
+
+void dr_each_setting(const dr_script *script, void (*visit)(void *user, const char *name),
+                     void *user) {
+    for (uint32_t i = 0; i < script->settings.count; i++) {
+        const dr_setting_group *group = &script->settings.items[i];
+        for (const dr_option *option = group->options; option->key; option++) {
+            char name[2 * DR_MAX_NAME];
+            dr_format(name, sizeof name, "%s%s", group->prefix, option->key);
+            if (option->key[0] != '[' && option->read != dr_read_function)
+                visit(user, name);
+        }
+    }
+}
+
+static void offer(void *spelling, const char *name) {
+    dr_spelling_offer(spelling, name);
+}
+
+void dr_check_tweaks_used(lua_State *lua) {
+    dr_script *script = dr_script_of(lua);
+    const dr_tweaks *tweaks = &script->loading->tweaks;
+    for (uint32_t i = 0; i < tweaks->list.count; i++) {
+        if (!tweaks->list.items[i].name || script->loading->used[i])
+            continue;
+        dr_spelling spelling = {.wrong = dr_match_name(script->match, tweaks->list.items[i].name)};
+        dr_offer_named(&spelling, &script->match->context->names, DR_ITEMS(script->params));
+        dr_each_setting(script, offer, &spelling);
+        dr_raise_at(lua, tweaks->list.items[i].place, "unknown param or setting \"%s\"%s",
+                    spelling.wrong, dr_spelling_hint(&spelling));
+    }
+}

@@ -1,0 +1,52 @@
+#include "bindings/lua/tweaks.h"
+
+#include <string.h>
+
+void dr_tweaks_close(dr_tweaks *tweaks) {
+    DR_RELEASE(tweaks->arena.memory, tweaks->list);
+    dr_arena_release(&tweaks->arena);
+}
+
+bool dr_tweaks_add(dr_tweaks *tweaks, const dr_tweak *tweak) {
+    dr_tweak copy = *tweak;
+    if (copy.place.file)
+        copy.place.file = dr_arena_copy(&tweaks->arena, copy.place.file, strlen(copy.place.file));
+    if (!dr_copy_value(&tweaks->arena, &tweak->value, &copy.value) ||
+        !DR_RESERVE(tweaks->arena.memory, tweaks->list, tweaks->list.count + 1))
+        return false;
+    tweaks->list.items[tweaks->list.count++] = copy;
+    return true;
+}
+
+bool dr_tweaks_add_all(dr_tweaks *tweaks, const dr_tweaks *from, director_key except) {
+    for (uint32_t i = 0; i < from->list.count; i++)
+        if ((!except || from->list.items[i].name != except) &&
+            !dr_tweaks_add(tweaks, &from->list.items[i]))
+            return false;
+    return true;
+}
+
+const dr_tweak *dr_tweaks_find(const dr_tweaks *tweaks, director_key name) {
+    for (uint32_t i = tweaks->list.count; i > 0; i--)
+        if (tweaks->list.items[i - 1].name == name)
+            return &tweaks->list.items[i - 1];
+    return NULL;
+}
+
+void dr_tweaks_visit(dr_tweaks *tweaks, dr_visitor *visitor) {
+    uint32_t count = dr_visit_list(visitor, "tweaks", tweaks->list.count, DR_MAX_TWEAKS);
+    for (uint32_t i = 0; i < count; i++) {
+        dr_tweak tweak = visitor->reading ? (dr_tweak){0} : tweaks->list.items[i];
+        dr_visit_item(visitor, i);
+        dr_visit_name(visitor, "name", &tweak.name);
+        dr_visit_value(visitor, "value", &tweak.value);
+        dr_visit_leave(visitor);
+        if (!visitor->reading)
+            continue;
+        if (dr_value_fault(&tweak.value) || (!tweak.name && tweak.value.type != DIRECTOR_STRING))
+            dr_visit_fail(visitor, "tweaks", "holds something that is not a tweak");
+        else
+            dr_tweaks_add(tweaks, &tweak);
+    }
+    dr_visit_leave(visitor);
+}

@@ -1,0 +1,62 @@
+/* The active area as rows of characters. */
+#include "core/explain/report.h"
+
+#include <math.h>
+
+enum { MAX_REACH = 160 };
+
+static const char symbols[DR_REFUSAL_COUNT] = {
+    [DR_ELIGIBLE] = '+',          [DR_REFUSED_BLOCKED] = '#',     [DR_REFUSED_NO_SPAWN] = 'x',
+    [DR_REFUSED_NO_ROOM] = 'r',   [DR_REFUSED_TOO_NEAR] = '.',    [DR_REFUSED_TOO_FAR] = ' ',
+    [DR_REFUSED_IN_VIEW] = ':',   [DR_REFUSED_UNREACHABLE] = '?', [DR_REFUSED_ZONE] = 'z',
+    [DR_REFUSED_FLOW] = 'f',      [DR_REFUSED_TAKEN] = 'o',       [DR_REFUSED_AVOIDED] = 'a',
+    [DR_REFUSED_VETOED] = 'v'};
+
+static void put_cells(dr_buffer *out, uint8_t *cells, uint32_t side) {
+    bool seen[DR_REFUSAL_COUNT] = {true};
+    for (size_t i = 0; i < (size_t)side * side; i++) {
+        seen[cells[i]] = true;
+        cells[i] = (uint8_t)symbols[cells[i]];
+    }
+    dr_begin_list(out, "rows");
+    for (size_t row = 0; row < side; row++)
+        dr_put_bytes(out, NULL, cells + row * side, side);
+    dr_end(out);
+    dr_begin_table(out, "legend");
+    for (int i = 0; i < DR_REFUSAL_COUNT; i++)
+        if (seen[i])
+            dr_put_string(out, (char[]){symbols[i], '\0'}, dr_refusal_text((dr_refusal)i));
+    dr_end(out);
+}
+
+void dr_report_area(const dr_match *match, const dr_player *player, const dr_kind *kind,
+                    double radius, dr_buffer *out) {
+    double cell_size = dr_world_cell_size(match->world);
+    int32_t reach =
+        (int32_t)fmin(ceil((radius > 0 ? radius : match->area.radius) / cell_size) + 1, MAX_REACH);
+    uint32_t side = 2 * (uint32_t)reach + 1;
+    uint8_t *cells = dr_allocate(out->memory, (size_t)side * side);
+    if (!cells)
+        return;
+    dr_cell corner = dr_world_cell_at(match->world, player->position);
+    corner.x -= reach;
+    corner.y -= reach;
+    dr_viewer viewers[DR_MAX_PLAYERS];
+    dr_surroundings surroundings = dr_match_surroundings(match, viewers);
+    dr_wish wish = kind ? dr_wish_for(match, kind) : (dr_wish){.kind = "", .size = 1};
+    dr_survey(&surroundings, &wish, corner, side, side, cells);
+
+    dr_point first = dr_world_centre(match->world, (dr_cell){0, 0, 0});
+    dr_begin_table(out, NULL);
+    dr_put_integer(out, "x", corner.x);
+    dr_put_integer(out, "y", corner.y);
+    dr_put_integer(out, "floor", corner.floor);
+    dr_put_integer(out, "width", side);
+    dr_put_integer(out, "height", side);
+    dr_put_number(out, "cell_size", cell_size);
+    dr_put_number(out, "origin_x", first.x - cell_size / 2);
+    dr_put_number(out, "origin_y", first.y - cell_size / 2);
+    put_cells(out, cells, side);
+    dr_end(out);
+    dr_free(out->memory, cells, (size_t)side * side);
+}

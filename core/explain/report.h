@@ -1,0 +1,26 @@
+/* The core's share of the answers in docs/queries.md. "Fields" go into a table that is open. */
+#ifndef DR_REPORT_H
+#define DR_REPORT_H
+
+#include "core/match.h"
+
+void dr_report_state_fields(const dr_match *match, dr_buffer *out);
+void dr_report_settings_fields(const dr_match *match, dr_buffer *out);
+void dr_report_name_fields(const dr_match *match, dr_buffer *out);
+/* The items of a list that is open. */
+void dr_report_problems(const dr_match *match, director_severity severity, dr_buffer *out);
+void dr_report_problem(const director_log_entry *entry, const char *rule, dr_buffer *out);
+void dr_report_place(dr_place place, dr_buffer *out);
+/* The host's facts over the defaults. */
+void dr_report_facts(const dr_match *match, const char *key, const dr_facts *facts,
+                     const dr_facts *defaults, dr_buffer *out);
+void dr_report_log(const dr_match *match, uint64_t after, dr_buffer *out);
+/* `kind` may be NULL. A `radius` of 0 is the area's. */
+void dr_report_area(const dr_match *match, const dr_player *player, const dr_kind *kind,
+                    double radius, dr_buffer *out);
+/* This runs rules, so it is given a copy of the match. */
+void dr_report_agenda(dr_match *copy, dr_buffer *out);
+
+const char *dr_rule_type_name(const dr_rule *rule);
+
+#endif

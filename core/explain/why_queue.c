@@ -1,0 +1,150 @@
+#include "core/explain/explain.h"
+
+#include <math.h>
+
+static const char *advice_for(const dr_match *match, dr_refusal refusal) {
+    switch (refusal) {
+    case DR_REFUSED_IN_VIEW:
+        return match->area.sight > 0 ? "try a lower area.sight" : "try a larger area.radius";
+    case DR_REFUSED_TOO_NEAR:
+        return "try a lower area.min";
+    case DR_REFUSED_UNREACHABLE:
+        return "try a higher area.walk, or open a way";
+    case DR_REFUSED_NO_ROOM:
+        return "the kind's size does not fit here";
+    case DR_REFUSED_ZONE:
+        return "check the kind's zones";
+    case DR_REFUSED_VETOED:
+        return "the game's veto refuses them";
+    default:
+        return NULL;
+    }
+}
+
+/* Walls and far corners are most of any search, and tell a designer the least. */
+static bool is_telling(int refusal) {
+    return refusal != DR_REFUSED_BLOCKED && refusal != DR_REFUSED_TOO_FAR;
+}
+
+void dr_explain_no_cell(const dr_match *match, const dr_batch *batch, dr_buffer *text) {
+    const char *advice = NULL, *separator = ": ";
+    bool said[DR_REFUSAL_COUNT] = {true};
+    dr_buffer_add(text, "no cell");
+    for (;;) {
+        int most = 0;
+        for (int i = 1; i < DR_REFUSAL_COUNT; i++)
+            if (!said[i] && batch->refused[i] &&
+                (!most || is_telling(i) > is_telling(most) ||
+                 (is_telling(i) == is_telling(most) && batch->refused[i] > batch->refused[most])))
+                most = i;
+        if (!most)
+            break;
+        said[most] = true;
+        dr_buffer_format(text, "%s%u %s", separator, (unsigned)batch->refused[most],
+                         dr_refusal_text((dr_refusal)most));
+        separator = ", ";
+        advice = advice ? advice : advice_for(match, (dr_refusal)most);
+    }
+    if (advice)
+        dr_buffer_format(text, "; %s", advice);
+}
+
+static void explain_cap(const dr_match *match, const dr_queue *queue, dr_buffer *text) {
+    dr_buffer_format(text, "cap %u of %.0f in %s", (unsigned)queue->alive, queue->cap_now,
+                     dr_match_name(match, dr_tempo_name(&match->tempo)));
+    if (!isnan(queue->boosted.cap))
+        dr_buffer_format(text, ", overridden by %s",
+                         queue->boosted.capped_by ? dr_match_name(match, queue->boosted.capped_by)
+                                                  : "the console");
+    if (queue->boosted.extra_cap != 0)
+        dr_buffer_format(text, ", boosted by %+g", queue->boosted.extra_cap);
+}
+
+static void explain_respawn(const dr_match *match, const dr_queue *queue, dr_buffer *text) {
+    dr_time soonest = DR_NEVER;
+    for (uint32_t i = 0; i < queue->respawns.count; i++)
+        if (dr_respawn_ends(queue, &queue->respawns.items[i]) < soonest)
+            soonest = dr_respawn_ends(queue, &queue->respawns.items[i]);
+    dr_buffer_format(text, "respawning in %.1f s", dr_seconds(soonest - match->clock.now));
+}
+
+/* What queues and requests have in common. `queue` may be NULL for a request. */
+static void explain_wait(const dr_match *match, dr_wait wait, const dr_batch *batch,
+                         const dr_queue *queue, dr_buffer *text) {
+    if (wait == DR_WAIT_NO_CELL) {
+        dr_explain_no_cell(match, batch, text);
+    } else if (wait == DR_WAIT_NOBODY) {
+        dr_buffer_add(text, "nobody is alive");
+    } else if (wait == DR_WAIT_SEARCHING) {
+        dr_buffer_add(text, "searching for a cell");
+    } else if (wait == DR_WAIT_RETRY) {
+        dr_buffer_add(text, "the game could not place the last one; trying again shortly");
+    } else if (wait == DR_WAIT_GLOBAL_LIMIT && match->agents.hostile >= match->agent_limit) {
+        dr_buffer_format(text, "global limit %u of %.0f", (unsigned)match->agents.hostile,
+                         match->agent_limit);
+    } else if (wait == DR_WAIT_GLOBAL_LIMIT) {
+        dr_buffer_format(text, "the game's own limit of %u agents is reached",
+                         (unsigned)match->context->max_agents);
+    } else if (queue && (wait == DR_WAIT_CAP || wait == DR_WAIT_CLOSED)) {
+        dr_buffer_add(text, wait == DR_WAIT_CLOSED ? "closed: " : "");
+        explain_cap(match, queue, text);
+    } else if (queue && wait == DR_WAIT_RESPAWN && queue->respawns.count) {
+        explain_respawn(match, queue, text);
+    } else if (wait == DR_WAIT_SPAWNED) {
+        dr_buffer_add(text, "spawned in the last step");
+    } else {
+        dr_buffer_add(text, "waiting for the next step");
+    }
+}
+
+static void explain_timer(const dr_queue *queue, dr_buffer *text) {
+    dr_time left = dr_queue_timer_left(queue);
+    if (queue->boosted.rate <= 0 || left > DR_NEVER / 2)
+        dr_buffer_add(text, "its timer is stopped");
+    else
+        dr_buffer_format(text, "%s firing in %.1f s", queue->firings ? "next" : "first",
+                         fmax(dr_seconds(left), 0) / queue->boosted.rate);
+}
+
+const char *dr_explain_queue(const dr_match *match, const dr_queue *queue, dr_buffer *text) {
+    dr_wait wait = match->players.living ? queue->batch.wait : DR_WAIT_NOBODY;
+    const dr_kind *pick = DR_FIND(match->kinds, queue->pick);
+    if (wait == DR_WAIT_TIMER) {
+        explain_timer(queue, text);
+    } else if (wait == DR_WAIT_WHEN) {
+        dr_buffer_add(text, "closed: `when` is false");
+    } else if (wait == DR_WAIT_CREDITS && pick) {
+        dr_buffer_format(text, "saving for %s: %.1f of %g credits",
+                         dr_match_name(match, queue->pick), queue->credits, pick->cost);
+    } else if (wait == DR_WAIT_KIND_LIMIT) {
+        dr_buffer_add(text, "each of its kinds is at its limit");
+    } else if (wait == DR_WAIT_NO_KIND) {
+        dr_buffer_add(text, "none of its kinds has a weight above 0 and a cost within budget.max");
+    } else if (wait == DR_WAIT_NO_STOCK) {
+        dr_buffer_add(text, match->players.furthest < 0
+                                ? "`density` needs flow, and the players are on no level with a start"
+                                : "no stock is left near the players");
+    } else if (wait == DR_WAIT_BROKEN) {
+        dr_buffer_add(text, queue->actor.broken ? "off until the next reload" : "closed");
+    } else {
+        explain_wait(match, wait, &queue->batch, queue, text);
+    }
+    if (queue->actor.failures)
+        dr_explain_failure(match, &queue->actor, text);
+    return dr_wait_code(wait);
+}
+
+const char *dr_explain_request(const dr_match *match, const dr_request *request, dr_buffer *text) {
+    dr_wait wait = match->players.living ? request->batch.wait : DR_WAIT_NOBODY;
+    const dr_kind *kind = DR_FIND(match->kinds, request->kind);
+    if (wait == DR_WAIT_KIND_LIMIT)
+        dr_buffer_format(text, "limit %u of %.0f", (unsigned)kind->alive, kind->limit);
+    else if (wait == DR_WAIT_NO_MARKER)
+        dr_buffer_format(text, "the level has no marker tagged \"%s\"",
+                         dr_match_name(match, request->at.marker));
+    else
+        explain_wait(match, wait, &request->batch, DR_FIND(match->queues, request->queue), text);
+    if (request->time_left < DR_NEVER)
+        dr_buffer_format(text, "; expires in %.1f s", dr_seconds(request->time_left));
+    return dr_wait_code(wait);
+}
