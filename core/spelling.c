@@ -60,3 +60,11 @@ const char *dr_spelling_hint(dr_spelling *spelling) {
                   spelling->choices, spelling->listed < spelling->offered ? ", ..." : "");
     return spelling->hint;
 }
+
+bool dr_has_ending(const char *text, const char *ending) {
+    size_t length = strlen(text), tail = strlen(ending);
+    for (size_t i = 0; tail <= length && i < tail; i++)
+        if (lower(text[length - tail + i]) != ending[i])
+            return false;
+    return tail <= length;
+}

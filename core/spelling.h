@@ -2,6 +2,7 @@
 #ifndef DR_SPELLING_H
 #define DR_SPELLING_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Start one as {.wrong = name}, offer it every valid name, then ask for the hint. */
@@ -18,5 +19,8 @@ void dr_spelling_offer(dr_spelling *spelling, const char *valid);
 /* ` (did you mean "peak"?)`, or ` (expected one of: a, b)` when none is near, or "" when nothing
  * was offered. */
 const char *dr_spelling_hint(dr_spelling *spelling);
+
+/* In any case. `ending` is in lower case. */
+bool dr_has_ending(const char *text, const char *ending);
 
 #endif

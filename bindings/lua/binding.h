@@ -101,6 +101,7 @@ struct dr_script {
     DR_ARRAY(dr_setting_group) settings;
     dr_tool_settings tools[DR_TOOL_COUNT];
 
+    char module_path[256];
     dr_buffer scratch, output;
     dr_arena scratch_values;
     uint32_t lines_printed;
@@ -181,9 +182,11 @@ void dr_put_api_names(dr_buffer *out);
 /* ---- calls.c and state.c ---- */
 
 dr_scripts dr_script_interface(dr_script *script);
+/* Brings players and facts up to date. False if the heap is too full for that. */
+bool dr_script_refresh(dr_script *script);
 /* Makes the lasting table "category:name", and gives a reference to it. */
 int dr_new_root(lua_State *lua, const char *category, const char *name);
 void dr_drop_root(lua_State *lua, const char *category, const char *name);
-void dr_remember_hidden_state(lua_State *lua);
+int dr_remember_hidden_state(lua_State *lua);
 
 #endif

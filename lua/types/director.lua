@@ -10,6 +10,9 @@
 ---Where a spawn should come from, or weights of these. Only a preference.
 ---@alias director.From "ahead"|"behind"|"anywhere"|{ahead?: number, behind?: number, anywhere?: number}
 
+---A kind or a queue by name, or `{ tag = NAME }`.
+---@alias director.Filter string|{tag: string}
+
 ---@alias director.Category "kind"|"queue"|"phase"|"rule"|"group"|"param"
 
 ---A player. Every fact is a field too: `player.health`.
@@ -28,13 +31,13 @@
 local player = {}
 
 ---The distance to the nearest hostile agent, or to the nearest of a kind; `math.huge` if none.
----@param kind? string
+---@param kind? director.Filter
 ---@return number
 function player:nearest(kind) end
 
 ---How many hostile agents, or agents of a kind, are within a radius.
 ---@param radius number
----@param kind? string
+---@param kind? director.Filter
 ---@return integer
 function player:near(radius, kind) end
 
@@ -418,8 +421,8 @@ function director.set(name, value) end
 ---@param options? director.SpawnOptions
 function director.spawn(kind, options) end
 
----Withdraws the waiting requests with a kind or tag.
----@param name string
+---Withdraws the waiting requests of a kind, queue or tag.
+---@param name director.Filter
 function director.cancel(name) end
 
 ---Removes an agent.
@@ -466,7 +469,7 @@ function director.enter(phase) end
 ---@param name? string
 function director.hold(on, name) end
 
----Switches a rule on or off.
+---Switches a rule on or off. At the top of a file it sets how the rule starts.
 ---@param name string
 ---@param on boolean
 function director.enable(name, on) end
@@ -474,18 +477,18 @@ function director.enable(name, on) end
 -- Questions.
 
 ---Agents alive of a kind, queue or tag; with no name, all hostile ones.
----@param name? string
+---@param name? director.Filter
 ---@return integer
 function director.alive(name) end
 
 ---Agents of a kind, queue or tag that were asked for by hand and are still waiting.
----@param name? string
+---@param name? director.Filter
 ---@return integer
 function director.pending(name) end
 
 ---Snapshots of the agents of a kind, queue or tag (or all hostile ones) in order of id, and with a
 ---place and a radius only of those near it.
----@param name? string
+---@param name? director.Filter
 ---@param at? table A position.
 ---@param radius? number
 ---@return director.Agent[]
@@ -499,7 +502,7 @@ function director.agent(id) end
 ---How many agents of a kind, queue or tag (or hostile ones) are within a radius of a place.
 ---@param at table A position.
 ---@param radius number
----@param name? string
+---@param name? director.Filter
 ---@return integer
 function director.near(at, radius, name) end
 

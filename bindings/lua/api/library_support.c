@@ -1,6 +1,7 @@
 /* What libraries need to give errors as good as the director's own. */
 #include "bindings/lua/api/objects.h"
 #include "bindings/lua/declaring.h"
+#include "bindings/lua/sandbox/fault.h"
 
 #include <string.h>
 
@@ -121,7 +122,9 @@ static dr_place check_place(lua_State *lua) {
 
 static int fail(lua_State *lua) {
     const char *message = luaL_checkstring(lua, 1);
-    return dr_raise_at(lua, check_place(lua), "%s", message);
+    dr_place place = check_place(lua);
+    dr_fault_learn_path(lua, place.file);
+    return dr_raise_at(lua, place, "%s", message);
 }
 
 static int warn(lua_State *lua) {

@@ -1,0 +1,178 @@
+/* The calls by which the host tells of its world. Each makes one input record. */
+#include "bindings/c/handle.h"
+#include "bindings/c/sized.h"
+
+#include <string.h>
+
+static const director_event default_event = {sizeof default_event, .player = DIRECTOR_NOBODY, .amount = 1};
+static const director_view default_view = {sizeof default_view};
+static const director_positions default_positions = {sizeof default_positions,
+                                                     .id_stride = sizeof(director_agent_id)};
+
+void director_event_init(director_event *event, size_t size) {
+    dr_sized_init(event, size, &default_event, sizeof default_event);
+}
+
+void director_view_init(director_view *view, size_t size) {
+    dr_sized_init(view, size, &default_view, sizeof default_view);
+}
+
+void director_positions_init(director_positions *positions, size_t size) {
+    dr_sized_init(positions, size, &default_positions, sizeof default_positions);
+}
+
+director_status dr_key_for(director_match *handle, const char *what, const char *name,
+                           director_key *key) {
+    director_status status = dr_admit(handle);
+    if (status != DIRECTOR_OK)
+        return status;
+    *key = name ? dr_intern(&handle->context.names, name) : 0;
+    if (*key)
+        return DIRECTOR_OK;
+    const char *fault = dr_name_fault(name, name ? strlen(name) : 0);
+    if (fault)
+        return dr_fail(handle, DIRECTOR_INVALID_ARGUMENT, "the name of %s %s", what, fault);
+    if (handle->context.memory.failed)
+        return dr_fail(handle, DIRECTOR_OUT_OF_MEMORY, "out of memory");
+    return dr_fail(handle, DIRECTOR_OVER_LIMIT, "a match holds at most %d different names",
+                   DR_MAX_NAMES);
+}
+
+director_status director_resolve(director_match *match, const char *name, director_key *key) {
+    return key ? dr_key_for(match, "a key", name, key) : DIRECTOR_INVALID_ARGUMENT;
+}
+
+static director_status submit(director_match *handle, const dr_input *input) {
+    director_status status = dr_admit(handle);
+    return status == DIRECTOR_OK ? dr_submit(handle, input) : status;
+}
+
+static director_status submit_named(director_match *handle, const char *what, const char *name,
+                                    dr_input *input) {
+    director_status status = dr_key_for(handle, what, name, &input->name);
+    return status == DIRECTOR_OK ? dr_submit(handle, input) : status;
+}
+
+static director_status submit_keyed(director_match *handle, const dr_input *input) {
+    if (handle && (input->name == 0 || input->name > handle->context.names.by_key.count))
+        return dr_fail(handle, DIRECTOR_INVALID_ARGUMENT,
+                       "key %u did not come from director_resolve on this match", (unsigned)input->name);
+    return submit(handle, input);
+}
+
+static director_status refuse_struct(director_match *handle, const char *type) {
+    return handle ? dr_fail(handle, DIRECTOR_INVALID_ARGUMENT,
+                            "the struct is null, or was not given to director_%s_init", type)
+                  : DIRECTOR_INVALID_ARGUMENT;
+}
+
+director_status director_set_player(director_match *match, director_player_id player, double x,
+                                    double y, double z, double facing) {
+    return submit(match, &(dr_input){DR_INPUT_PLAYER, .player = player, .position = {x, y, z},
+                                     .number = facing});
+}
+
+director_status director_set_alive(director_match *match, director_player_id player, bool alive) {
+    return submit(match, &(dr_input){DR_INPUT_ALIVE, .player = player, .on = alive});
+}
+
+director_status director_set_view(director_match *match, director_player_id player,
+                                  const director_view *view) {
+    director_view ours = default_view;
+    if (view && !dr_sized_read(&ours, sizeof ours, view))
+        return refuse_struct(match, "view");
+    return submit(match, &(dr_input){DR_INPUT_VIEW, .player = player, .with.view = &ours});
+}
+
+director_status director_remove_player(director_match *match, director_player_id player) {
+    return submit(match, &(dr_input){DR_INPUT_LEAVE, .player = player});
+}
+
+director_status director_set_fact(director_match *match, director_player_id player, const char *name,
+                                  director_value value) {
+    return submit_named(match, "a fact", name,
+                        &(dr_input){DR_INPUT_FACT, .player = player, .with.value = value});
+}
+
+director_status director_set_fact_by_key(director_match *match, director_player_id player,
+                                         director_key key, director_value value) {
+    return submit_keyed(match, &(dr_input){DR_INPUT_FACT, key, .player = player, .with.value = value});
+}
+
+director_status director_post(director_match *match, const director_event *event) {
+    director_event ours = default_event;
+    if (!dr_sized_read(&ours, sizeof ours, event))
+        return refuse_struct(match, "event");
+    dr_input input = {DR_INPUT_EVENT, ours.key,   ours.has_position,
+                      ours.player,    ours.agent, {ours.x, ours.y, ours.z},
+                      ours.amount};
+    return ours.key ? submit_keyed(match, &input) : submit_named(match, "an event", ours.name, &input);
+}
+
+director_status director_post_event(director_match *match, const char *name,
+                                    director_player_id player, double amount) {
+    return submit_named(match, "an event", name,
+                        &(dr_input){DR_INPUT_EVENT, .player = player, .number = amount});
+}
+
+director_status director_move_agents(director_match *match, const director_positions *positions) {
+    director_positions ours = default_positions;
+    if (!dr_sized_read(&ours, sizeof ours, positions))
+        return refuse_struct(match, "positions");
+    if (ours.stride == 0)
+        ours.stride = ours.floats ? sizeof(float) : sizeof(double);
+    if (ours.id_stride == 0)
+        ours.id_stride = sizeof(director_agent_id);
+    return submit(match, &(dr_input){DR_INPUT_POSITIONS, .with.positions = &ours});
+}
+
+director_status director_move_agent(director_match *match, director_agent_id agent, double x,
+                                    double y, double z) {
+    if (match && agent == 0)
+        return dr_fail(match, DIRECTOR_NOT_FOUND, "agent id 0 was never issued");
+    return director_move_agents(
+        match, &(director_positions){sizeof(director_positions), 1, &agent, 0, &x, &y, &z});
+}
+
+director_status director_agent_killed(director_match *match, director_agent_id agent,
+                                      director_player_id by) {
+    return submit(match, &(dr_input){DR_INPUT_KILLED, .agent = agent, .player = by});
+}
+
+director_status director_agent_removed(director_match *match, director_agent_id agent) {
+    return submit(match, &(dr_input){DR_INPUT_REMOVED, .agent = agent});
+}
+
+director_status director_agent_failed(director_match *match, director_agent_id agent) {
+    return submit(match, &(dr_input){DR_INPUT_FAILED, .agent = agent});
+}
+
+director_status director_adopt(director_match *match, const char *kind, double x, double y, double z,
+                               director_agent_id *agent, uint32_t *slot) {
+    if (!agent)
+        return match ? dr_fail(match, DIRECTOR_INVALID_ARGUMENT, "there is nowhere to put the id")
+                     : DIRECTOR_INVALID_ARGUMENT;
+    *agent = 0;
+    director_status status =
+        submit_named(match, "a kind", kind, &(dr_input){DR_INPUT_ADOPT, .position = {x, y, z}});
+    if (status != DIRECTOR_OK || match->rehearsal)
+        return status;
+    const dr_agents *agents = &match->match->agents;
+    *agent = agents->issued;
+    if (slot)
+        *slot = agents->details[dr_agents_find(agents, *agent)].slot;
+    return DIRECTOR_OK;
+}
+
+director_status director_set_level(director_match *match, director_level *level) {
+    return submit(match, &(dr_input){DR_INPUT_LEVEL, .with.level = level});
+}
+
+director_status director_set_cell(director_match *match, int32_t x, int32_t y, int32_t floor,
+                                  uint8_t flags) {
+    return submit(match, &(dr_input){DR_INPUT_CELL, .with.change = {{x, y, floor}, flags}});
+}
+
+director_status director_enable(director_match *match, const char *rule, bool on) {
+    return submit_named(match, "a rule", rule, &(dr_input){DR_INPUT_ENABLE, .on = on});
+}

@@ -1,0 +1,225 @@
+/* Reloading and restoring are one operation: build a new match from rules and tweaks, read a state
+ * into it, and only if all of that succeeds put it in the old one's place. */
+#include "bindings/c/handle.h"
+#include "bindings/c/rules.h"
+
+#include <string.h>
+
+director_status dr_write_state(director_match *handle, dr_buffer *out, dr_state_report report,
+                               void *user) {
+    dr_visitor visitor = dr_visitor_writing(out, &handle->context.names);
+    dr_begin_table(out, NULL);
+    dr_tweaks_visit(&handle->tweaks, &visitor);
+    dr_visit_enter(&visitor, "match");
+    dr_match_visit(handle->match, &visitor);
+    dr_visit_leave(&visitor);
+    dr_put_string(out, NULL, "lasting");
+    if (!dr_script_write_state(handle->script, out, report, user))
+        return dr_fail_with(handle, dr_script_fault(handle->script));
+    dr_end(out);
+    return handle->context.memory.failed ? DIRECTOR_OUT_OF_MEMORY : DIRECTOR_OK;
+}
+
+typedef struct rebuild {
+    director_match *handle;
+    director_rules *rules;
+    dr_tweaks tweaks;
+    bool silent;
+    const director_value *state; /* NULL for a handle's first match */
+    bool rules_changed;
+
+    dr_script *script;
+    dr_fault fault;
+    dr_arena arena;
+    dr_buffer notes; /* warnings for the new match, each ended by a NUL */
+} rebuild;
+
+static rebuild begin(director_match *handle) {
+    dr_memory *memory = &handle->context.memory;
+    return (rebuild){handle, handle->rules, {{memory}}, .arena = {memory}, .notes = {memory}};
+}
+
+static director_status end(rebuild *job, director_status status) {
+    dr_script_close(job->script);
+    dr_tweaks_close(&job->tweaks);
+    dr_arena_release(&job->arena);
+    dr_buffer_release(&job->notes);
+    return status;
+}
+
+static void note_lost_state(void *user, dr_place place, const char *message, bool lost) {
+    rebuild *job = user;
+    (void)place;
+    if (lost && job->notes.length < 1 << 16)
+        dr_buffer_format(&job->notes, "%s, so the reload dropped it%c", message, '\0');
+}
+
+static director_status take_running_state(rebuild *job) {
+    if (!job->handle->script)
+        return DIRECTOR_OK;
+    dr_buffer bytes = {.memory = job->arena.memory};
+    director_status status = dr_write_state(job->handle, &bytes, note_lost_state, job);
+    if (status == DIRECTOR_OK)
+        job->state = dr_decode(&job->arena, bytes.bytes, bytes.length);
+    dr_buffer_release(&bytes);
+    return status == DIRECTOR_OK && !job->state ? DIRECTOR_OUT_OF_MEMORY : status;
+}
+
+static director_status load(rebuild *job, dr_tweaks *tweaks, bool silent) {
+    director_match *handle = job->handle;
+    dr_script_setup setup = {&handle->context,
+                             handle->config.seed,
+                             handle->match ? dr_world_level(handle->match->world) : NULL,
+                             director_rules_file(job->rules, 0),
+                             dr_rules_count(job->rules),
+                             handle->config.script_memory,
+                             handle->config.load_budget,
+                             handle->config.lint && !job->silent,
+                             silent || job->silent,
+                             dr_call_host,
+                             handle};
+    dr_script_close(job->script);
+    return dr_script_load(&setup, tweaks, &job->script, &job->fault);
+}
+
+static void note_dropped(rebuild *job, const dr_tweak *tweak) {
+    if (tweak->name)
+        dr_buffer_format(&job->notes, "the live setting of %s no longer applies and is dropped: %s%c",
+                         dr_name(&job->handle->context.names, tweak->name), job->fault.message, '\0');
+    else
+        dr_buffer_format(&job->notes,
+                         "a console definition no longer loads and is dropped: %s\n%.400s%c",
+                         job->fault.message, tweak->value.as.string, '\0');
+}
+
+/* An edit may remove what a tweak refers to. The files win, and each tweak that can stay does. */
+static director_status load_what_applies(rebuild *job, const dr_tweaks *wanted) {
+    if (!dr_tweaks_add_all(&job->tweaks, wanted, 0))
+        return DIRECTOR_OUT_OF_MEMORY;
+    director_status status = load(job, &job->tweaks, false);
+    if (status != DIRECTOR_SCRIPT_ERROR || wanted->list.count == 0)
+        return status;
+    job->tweaks.list.count = 0;
+    status = load(job, &job->tweaks, true);
+    for (uint32_t i = 0; status == DIRECTOR_OK && i < wanted->list.count; i++) {
+        status = dr_tweaks_add(&job->tweaks, &wanted->list.items[i]) ? load(job, &job->tweaks, true)
+                                                                     : DIRECTOR_OUT_OF_MEMORY;
+        if (status != DIRECTOR_SCRIPT_ERROR)
+            continue;
+        note_dropped(job, &wanted->list.items[i]);
+        job->tweaks.list.count--;
+        status = DIRECTOR_OK;
+    }
+    return status == DIRECTOR_OK ? load(job, &job->tweaks, false) : status;
+}
+
+static director_status read_state(rebuild *job) {
+    dr_match *match = dr_script_match(job->script);
+    if (!job->state)
+        return DIRECTOR_OK;
+    const director_value *saved = director_field(job->state, "match");
+    const director_value *lasting = director_field(job->state, "lasting");
+    dr_visitor visitor = dr_visitor_reading(saved, &job->handle->context.names);
+    if (!lasting || !saved || saved->type != DIRECTOR_TABLE)
+        dr_visit_fail(&visitor, "match", "is missing");
+    else
+        dr_match_visit(match, &visitor);
+    if (visitor.failed)
+        return dr_fail(job->handle, DIRECTOR_BAD_DATA, "the save is damaged: %s", visitor.message);
+    if (job->handle->context.memory.failed)
+        return DIRECTOR_OUT_OF_MEMORY;
+    if (!dr_script_read_state(job->script, lasting, job->rules_changed))
+        return dr_fail(job->handle, DIRECTOR_BAD_DATA, "the lasting state could not be read: %s",
+                       dr_script_fault(job->script)->message);
+    if (job->rules_changed)
+        dr_match_forgive(match);
+    return DIRECTOR_OK;
+}
+
+static void install(rebuild *job) {
+    director_match *handle = job->handle;
+    dr_script *old_script = handle->script;
+    dr_tweaks old_tweaks = handle->tweaks;
+    handle->script = job->script;
+    handle->match = dr_script_match(job->script);
+    handle->tweaks = job->tweaks;
+    job->script = NULL;
+    job->tweaks = old_tweaks;
+    dr_script_close(old_script);
+    if (handle->rules != job->rules)
+        director_rules_destroy(handle->rules);
+    handle->rules = job->rules;
+    dr_problems_announce(&handle->match->problems);
+}
+
+/* `status` is that of the load. */
+static director_status finish(rebuild *job, director_status status) {
+    if (status == DIRECTOR_SCRIPT_ERROR)
+        return end(job, dr_fail_with(job->handle, &job->fault));
+    if (status == DIRECTOR_OK)
+        status = read_state(job);
+    const char *notes = dr_buffer_text(&job->notes);
+    for (size_t at = 0; status == DIRECTOR_OK && at < job->notes.length; at += strlen(notes + at) + 1)
+        dr_warn(&dr_script_match(job->script)->problems, DR_NOWHERE, "%s", notes + at);
+    if (job->handle->context.memory.failed)
+        status = DIRECTOR_OUT_OF_MEMORY;
+    if (status == DIRECTOR_OK)
+        install(job);
+    return end(job, status);
+}
+
+director_status dr_reload(director_match *handle, director_rules *rules) {
+    rebuild job = begin(handle);
+    job.rules = rules;
+    job.rules_changed = true;
+    director_status status = take_running_state(&job);
+    if (status != DIRECTOR_OK)
+        return end(&job, status);
+    status = load_what_applies(&job, &handle->tweaks);
+    if (status == DIRECTOR_SCRIPT_ERROR) {
+        handle->load_failed = true;
+        handle->load_fault = job.fault;
+    }
+    status = finish(&job, status);
+    handle->load_failed = handle->load_failed && status != DIRECTOR_OK;
+    return status;
+}
+
+director_status dr_retweak(director_match *handle, dr_tweaks *tweaks) {
+    rebuild job = begin(handle);
+    job.rules_changed = true;
+    job.tweaks = *tweaks;
+    if (tweaks->list.count > DR_MAX_TWEAKS)
+        return end(&job, dr_fail(handle, DIRECTOR_OVER_LIMIT,
+                                 "at most %d live settings and definitions are kept", DR_MAX_TWEAKS));
+    director_status status = handle->context.memory.failed ? DIRECTOR_OUT_OF_MEMORY : take_running_state(&job);
+    return status == DIRECTOR_OK ? finish(&job, load(&job, &job.tweaks, false)) : end(&job, status);
+}
+
+director_status dr_adopt_state(director_match *handle, const director_value *state,
+                               bool rules_changed) {
+    rebuild job = begin(handle);
+    dr_tweaks saved = {{&handle->context.memory}};
+    dr_visitor visitor = dr_visitor_reading(state, &handle->context.names);
+    job.state = state;
+    job.rules_changed = rules_changed;
+    dr_tweaks_visit(&saved, &visitor);
+    director_status status =
+        visitor.failed ? dr_fail(handle, DIRECTOR_BAD_DATA, "the save is damaged: %s", visitor.message)
+                       : load_what_applies(&job, &saved);
+    dr_tweaks_close(&saved);
+    return finish(&job, status);
+}
+
+director_status dr_copy_script(director_match *handle, dr_script **copy) {
+    rebuild job = begin(handle);
+    job.silent = true;
+    director_status status = take_running_state(&job);
+    if (status == DIRECTOR_OK)
+        status = load_what_applies(&job, &handle->tweaks);
+    if (status == DIRECTOR_OK)
+        status = read_state(&job);
+    *copy = status == DIRECTOR_OK ? job.script : NULL;
+    job.script = status == DIRECTOR_OK ? NULL : job.script;
+    return end(&job, status);
+}

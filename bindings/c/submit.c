@@ -1,0 +1,92 @@
+#include "bindings/c/handle.h"
+#include "bindings/c/rules.h"
+
+/* Commands that cannot be handed over for lack of memory wait for the next tick. */
+static void publish(director_match *handle) {
+    dr_outbox *outbox = &handle->outbox;
+    dr_commands *commands = &handle->match->commands;
+    uint32_t count = outbox->list.count;
+    if (!DR_RESERVE(&handle->context.memory, outbox->list, count + commands->list.count))
+        return;
+    for (uint32_t i = 0; i < commands->list.count; i++)
+        count += dr_command_publish(commands, i, &handle->context.names, &outbox->data,
+                                    &outbox->list.items[count]);
+    if (handle->context.memory.failed && count < outbox->list.count + commands->list.count)
+        return;
+    outbox->list.count = count;
+    dr_commands_clear(commands);
+}
+
+static director_status apply_tick(director_match *handle, const dr_input *input) {
+    if (!input->on && handle->outbox.list.count) {
+        handle->outbox.list.count = 0;
+        dr_arena_reset(&handle->outbox.data);
+    }
+    dr_input_apply(handle->match, input);
+    if (handle->match->commands.list.count)
+        publish(handle);
+    return DIRECTOR_OK;
+}
+
+static director_status apply_load(director_match *handle, const director_rules *rules) {
+    director_rules *copy = dr_rules_copy(rules, &handle->config.allocator);
+    director_status status = copy ? dr_reload(handle, copy) : DIRECTOR_OUT_OF_MEMORY;
+    if (status != DIRECTOR_OK)
+        director_rules_destroy(copy);
+    return status;
+}
+
+static director_status apply(director_match *handle, const dr_input *input) {
+    switch (input->type) {
+    case DR_INPUT_TICK:
+        return apply_tick(handle, input);
+    case DR_INPUT_LOAD:
+        return apply_load(handle, input->with.rules);
+    case DR_INPUT_EVAL:
+        return dr_apply_eval(handle, &input->with.value);
+    case DR_INPUT_SET:
+        return dr_apply_set(handle, input->name, &input->with.value);
+    case DR_INPUT_RESTORE:
+        return dr_apply_restore(handle, &input->with.value);
+    default:
+        dr_input_apply(handle->match, input);
+        return DIRECTOR_OK;
+    }
+}
+
+/* Most inputs of a frame only store a value, and need not pay for setting the locale aside. */
+static bool computes(const director_match *handle, const dr_input *input) {
+    if (input->type == DR_INPUT_TICK)
+        return dr_clock_is_due(&handle->match->clock, input->with.elapsed);
+    return input->type >= DR_INPUT_KILLED;
+}
+
+director_status dr_submit(director_match *handle, const dr_input *input) {
+    if (handle->rehearsal && input->type > DR_INPUT_CELL)
+        return dr_fail(handle, DIRECTOR_INVALID_ARGUMENT, "this call cannot be rehearsed");
+    dr_check check = {handle->rehearsal, handle->message, sizeof handle->message};
+    director_status status = dr_input_check(handle->match, input, &check);
+    if (status != DIRECTOR_OK || handle->rehearsal)
+        return status;
+    if (computes(handle, input)) {
+        dr_enter(handle);
+        return dr_leave(handle, apply(handle, input));
+    }
+    handle->busy = true;
+    status = apply(handle, input);
+    handle->busy = false;
+    return handle->context.memory.failed ? dr_fail(handle, DIRECTOR_OUT_OF_MEMORY, "out of memory")
+                                         : status;
+}
+
+director_status director_rehearse(director_match *match, bool on) {
+    director_status status = dr_admit(match);
+    if (status != DIRECTOR_OK)
+        return status;
+    dr_free(&match->context.memory, match->rehearsal, sizeof *match->rehearsal);
+    match->rehearsal = on ? dr_allocate(&match->context.memory, sizeof *match->rehearsal) : NULL;
+    if (match->rehearsal)
+        dr_rehearsal_begin(match->rehearsal, match->match);
+    return on && !match->rehearsal ? dr_fail(match, DIRECTOR_OUT_OF_MEMORY, "out of memory")
+                                   : DIRECTOR_OK;
+}
