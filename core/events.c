@@ -9,7 +9,8 @@ void dr_events_close(dr_events *events, dr_memory *memory) {
 }
 
 bool dr_events_post(dr_events *events, dr_memory *memory, const dr_event *event) {
-    dr_event *copy = events->waiting.count < DR_MAX_EVENTS ? DR_PUSH(memory, events->waiting) : NULL;
+    dr_event *copy =
+        events->waiting.count < DR_MAX_EVENTS ? DR_PUSH(memory, events->waiting) : NULL;
     if (copy)
         *copy = *event;
     return copy != NULL;

@@ -84,11 +84,11 @@ dr_tally dr_history_total(const dr_history *history, director_key name, dr_time 
 
 static void visit_tallies(dr_window *window, dr_memory *memory, dr_time now, dr_visitor *visitor) {
     uint32_t first = count_forgotten(window, now);
-    uint32_t count = dr_visit_list(visitor, "tallies", window->tallies.count - first,
-                                   DR_HISTORY_SECONDS * 1000);
+    uint32_t count =
+        dr_visit_list(visitor, "tallies", window->tallies.count - first, DR_HISTORY_SECONDS * 1000);
     for (uint32_t i = 0; i < count; i++) {
-        dr_tally *tally = visitor->reading ? DR_PUSH(memory, window->tallies)
-                                           : &window->tallies.items[first + i];
+        dr_tally *tally =
+            visitor->reading ? DR_PUSH(memory, window->tallies) : &window->tallies.items[first + i];
         if (!tally)
             break;
         dr_visit_item(visitor, i);

@@ -118,9 +118,10 @@ static director_status check_fact(const dr_match *match, const dr_input *input,
     if (!world && dr_is_reserved_field(name))
         return refuse(check, DIRECTOR_INVALID_ARGUMENT,
                       "\"%s\" is a built-in field of a player, so a fact needs another name", name);
-    if (facts->list.count + (check->rehearsal ? check->rehearsal->facts[seat]++ : 0) >= DR_MAX_FACTS)
-        return refuse(check, DIRECTOR_OVER_LIMIT, "fact \"%s\" is one more than the %d allowed", name,
-                      DR_MAX_FACTS);
+    if (facts->list.count + (check->rehearsal ? check->rehearsal->facts[seat]++ : 0) >=
+        DR_MAX_FACTS)
+        return refuse(check, DIRECTOR_OVER_LIMIT, "fact \"%s\" is one more than the %d allowed",
+                      name, DR_MAX_FACTS);
     return DIRECTOR_OK;
 }
 
@@ -139,7 +140,8 @@ static director_status check_event(const dr_match *match, const dr_input *input,
                       DR_MAX_EVENTS);
     if (input->agent && check_issued(match, check, input->agent) != DIRECTOR_OK)
         return DIRECTOR_NOT_FOUND;
-    return input->player == DIRECTOR_NOBODY ? DIRECTOR_OK : check_known(match, check, input->player);
+    return input->player == DIRECTOR_NOBODY ? DIRECTOR_OK
+                                            : check_known(match, check, input->player);
 }
 
 static director_status check_positions(const dr_match *match, const director_positions *positions,
@@ -190,7 +192,8 @@ static director_status check_cell(const dr_match *match, dr_cell_change change,
     return DIRECTOR_OK;
 }
 
-director_status dr_input_check(const dr_match *match, const dr_input *input, const dr_check *check) {
+director_status dr_input_check(const dr_match *match, const dr_input *input,
+                               const dr_check *check) {
     switch (input->type) {
     case DR_INPUT_PLAYER:
         return check_player(match, input, check);

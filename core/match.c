@@ -18,8 +18,8 @@ dr_match *dr_match_open(dr_context *context, uint64_t seed, director_level *leve
     match->clock.step = context->step;
     match->console.type = DR_CONSOLE;
     match->players.furthest = -1;
-    match->intensity = (dr_intensity){.scale = 1, .decay = 4, .decay_delay = 3,
-                                      .engaged_within = 4 * context->units_per_metre};
+    match->intensity = (dr_intensity){
+        .scale = 1, .decay = 4, .decay_delay = 3, .engaged_within = 4 * context->units_per_metre};
     match->area = (dr_area){NAN, 30 * context->units_per_metre, NAN, NAN, NAN};
     match->agent_limit = 1000;
     match->world = open_world(context, level);
@@ -164,8 +164,8 @@ void dr_match_post(dr_match *match, dr_event event) {
             index != DR_NO_AGENT ? dr_agent_position(&match->agents, index) : player->position;
     }
     if (event.name && !dr_events_post(&match->events, dr_match_memory(match), &event))
-        dr_warn(&match->problems, DR_NOWHERE, "%d events are waiting for a step, so more are dropped",
-                DR_MAX_EVENTS);
+        dr_warn(&match->problems, DR_NOWHERE,
+                "%d events are waiting for a step, so more are dropped", DR_MAX_EVENTS);
 }
 
 dr_surroundings dr_match_surroundings(const dr_match *match, dr_viewer *viewers) {

@@ -13,7 +13,8 @@ typedef struct declared_list {
 static void visit_declared(dr_match *match, declared_list list, dr_visitor *visitor) {
     uint32_t count = dr_visit_list(visitor, list.field, list.count, DR_MAX_DECLARED);
     for (uint32_t i = 0; i < count; i++) {
-        dr_named *item = visitor->reading ? NULL : (void *)((char *)list.items + i * list.item_size);
+        dr_named *item =
+            visitor->reading ? NULL : (void *)((char *)list.items + i * list.item_size);
         director_key name = item ? item->name : 0;
         dr_visit_item(visitor, i);
         dr_visit_name(visitor, "name", &name);

@@ -5,9 +5,9 @@
 #include <float.h>
 #include <string.h>
 
-const char *const dr_reserved_fields[] = {"id",   "x",       "y",    "z",     "facing", "alive",
-                                          "idle", "intensity", "flow", "state", "nearest", "near",
-                                          "count", "sum",    "held", NULL};
+const char *const dr_reserved_fields[] = {"id",    "x",         "y",    "z",     "facing",  "alive",
+                                          "idle",  "intensity", "flow", "state", "nearest", "near",
+                                          "count", "sum",       "held", NULL};
 
 bool dr_is_reserved_field(const char *name) {
     for (const char *const *field = dr_reserved_fields; *field; field++)

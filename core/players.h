@@ -17,7 +17,7 @@ typedef struct dr_player {
     dr_facts facts;
     dr_history history;
 
-    dr_point rested;             /* where it was when last seen to move */
+    dr_point rested; /* where it was when last seen to move */
     dr_time moved_at;
     double heading_x, heading_y; /* a unit vector, or zero before the first move */
     double flow;                 /* the last known; negative if none yet */
@@ -25,7 +25,7 @@ typedef struct dr_player {
     double intensity;
     dr_time raised_at;
 
-    double nearest;           /* to a hostile agent, while nearest_version is the agents' */
+    double nearest; /* to a hostile agent, while nearest_version is the agents' */
     uint64_t nearest_version;
 } dr_player;
 

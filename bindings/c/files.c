@@ -33,7 +33,8 @@ director_status dr_read_file(const char *path, size_t limit, dr_buffer *out, cha
         return DIRECTOR_OUT_OF_MEMORY;
     }
     if (out->length > limit) {
-        dr_format(message, capacity, "%s: the file is larger than %u MB", path, (unsigned)(limit >> 20));
+        dr_format(message, capacity, "%s: the file is larger than %u MB", path,
+                  (unsigned)(limit >> 20));
         return DIRECTOR_OVER_LIMIT;
     }
     return status;

@@ -7,7 +7,12 @@
 
 #include <stdio.h>
 
-typedef enum dr_file_type { DR_MISSING_FILE, DR_PLAIN_FILE, DR_FOLDER, DR_SPECIAL_FILE } dr_file_type;
+typedef enum dr_file_type {
+    DR_MISSING_FILE,
+    DR_PLAIN_FILE,
+    DR_FOLDER,
+    DR_SPECIAL_FILE
+} dr_file_type;
 
 typedef struct dr_file_identity {
     uint64_t volume, index;
@@ -28,9 +33,11 @@ bool dr_is_separator(char c);
 FILE *dr_open_file(const char *path, const char *mode);
 /* Follows links. */
 dr_file_type dr_type_of_file(const char *path, dr_file_identity *identity);
-/* Visits each name, in no set order, until one gives a failure. `path` is read only at the start. */
-director_status dr_list_folder(const char *path, director_status (*visit)(void *user, const char *name),
-                               void *user, char *message, size_t capacity);
+/* Visits each name, in no set order, until one gives a failure. `path` is read only at the start.
+ */
+director_status dr_list_folder(const char *path,
+                               director_status (*visit)(void *user, const char *name), void *user,
+                               char *message, size_t capacity);
 bool dr_flush_to_disk(FILE *file);
 bool dr_rename_over(const char *from, const char *to);
 void dr_delete_file(const char *path);

@@ -19,11 +19,14 @@ dr_file_type dr_type_of_file(const char *path, dr_file_identity *identity) {
     if (stat(path, &status) != 0)
         return DR_MISSING_FILE;
     *identity = (dr_file_identity){(uint64_t)status.st_dev, (uint64_t)status.st_ino};
-    return S_ISDIR(status.st_mode) ? DR_FOLDER : S_ISREG(status.st_mode) ? DR_PLAIN_FILE : DR_SPECIAL_FILE;
+    return S_ISDIR(status.st_mode)   ? DR_FOLDER
+           : S_ISREG(status.st_mode) ? DR_PLAIN_FILE
+                                     : DR_SPECIAL_FILE;
 }
 
-director_status dr_list_folder(const char *path, director_status (*visit)(void *user, const char *name),
-                               void *user, char *message, size_t capacity) {
+director_status dr_list_folder(const char *path,
+                               director_status (*visit)(void *user, const char *name), void *user,
+                               char *message, size_t capacity) {
     DIR *folder = opendir(path);
     if (!folder)
         return dr_file_failure(path, message, capacity);

@@ -33,8 +33,9 @@ FILE *dr_open_file(const char *path, const char *mode) {
 dr_file_type dr_type_of_file(const char *path, dr_file_identity *identity) {
     wide_text wide;
     BY_HANDLE_FILE_INFORMATION about;
-    HANDLE file = CreateFileW(widen(&wide, path), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                              NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    HANDLE file =
+        CreateFileW(widen(&wide, path), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                    NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
     if (file == INVALID_HANDLE_VALUE)
         return DR_MISSING_FILE;
     bool known = GetFileInformationByHandle(file, &about);
@@ -46,8 +47,9 @@ dr_file_type dr_type_of_file(const char *path, dr_file_identity *identity) {
     return about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? DR_FOLDER : DR_PLAIN_FILE;
 }
 
-director_status dr_list_folder(const char *path, director_status (*visit)(void *user, const char *name),
-                               void *user, char *message, size_t capacity) {
+director_status dr_list_folder(const char *path,
+                               director_status (*visit)(void *user, const char *name), void *user,
+                               char *message, size_t capacity) {
     wide_text pattern;
     WIN32_FIND_DATAW entry;
     widen(&pattern, path);

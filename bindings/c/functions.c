@@ -30,7 +30,8 @@ director_status director_set_function(director_match *match, const char *name,
 static bool explain_missing(director_match *handle, const char *name, director_value *result) {
     dr_spelling spelling = {.wrong = name};
     for (uint32_t i = 0; i < handle->functions.count; i++)
-        dr_spelling_offer(&spelling, dr_name(&handle->context.names, handle->functions.items[i].name));
+        dr_spelling_offer(&spelling,
+                          dr_name(&handle->context.names, handle->functions.items[i].name));
     dr_fail(handle, DIRECTOR_NOT_FOUND, "the game has registered no such function%s",
             dr_spelling_hint(&spelling));
     *result = director_string(handle->message);
@@ -40,7 +41,8 @@ static bool explain_missing(director_match *handle, const char *name, director_v
 bool dr_call_host(void *user, const char *name, const director_value *arguments,
                   director_value *result) {
     director_match *handle = user;
-    const dr_host_function *entry = find_function(handle, dr_find_name(&handle->context.names, name));
+    const dr_host_function *entry =
+        find_function(handle, dr_find_name(&handle->context.names, name));
     if (!entry)
         return explain_missing(handle, name, result);
     bool succeeded = entry->function(entry->user, arguments->as.items, arguments->count, result);

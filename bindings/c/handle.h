@@ -101,7 +101,8 @@ director_status dr_copy_script(director_match *handle, dr_script **copy);
 director_status dr_apply_restore(director_match *handle, const director_value *bytes);
 /* Leaves its result in `bytes`. */
 director_status dr_apply_eval(director_match *handle, const director_value *line);
-director_status dr_apply_set(director_match *handle, director_key name, const director_value *value);
+director_status dr_apply_set(director_match *handle, director_key name,
+                             const director_value *value);
 bool dr_call_host(void *handle, const char *name, const director_value *arguments,
                   director_value *result);
 

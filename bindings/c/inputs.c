@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-static const director_event default_event = {sizeof default_event, .player = DIRECTOR_NOBODY, .amount = 1};
+static const director_event default_event = {sizeof default_event, .player = DIRECTOR_NOBODY,
+                                             .amount = 1};
 static const director_view default_view = {sizeof default_view};
 static const director_positions default_positions = {sizeof default_positions,
                                                      .id_stride = sizeof(director_agent_id)};
@@ -56,7 +57,8 @@ static director_status submit_named(director_match *handle, const char *what, co
 static director_status submit_keyed(director_match *handle, const dr_input *input) {
     if (handle && (input->name == 0 || input->name > handle->context.names.by_key.count))
         return dr_fail(handle, DIRECTOR_INVALID_ARGUMENT,
-                       "key %u did not come from director_resolve on this match", (unsigned)input->name);
+                       "key %u did not come from director_resolve on this match",
+                       (unsigned)input->name);
     return submit(handle, input);
 }
 
@@ -88,15 +90,16 @@ director_status director_remove_player(director_match *match, director_player_id
     return submit(match, &(dr_input){DR_INPUT_LEAVE, .player = player});
 }
 
-director_status director_set_fact(director_match *match, director_player_id player, const char *name,
-                                  director_value value) {
+director_status director_set_fact(director_match *match, director_player_id player,
+                                  const char *name, director_value value) {
     return submit_named(match, "a fact", name,
                         &(dr_input){DR_INPUT_FACT, .player = player, .with.value = value});
 }
 
 director_status director_set_fact_by_key(director_match *match, director_player_id player,
                                          director_key key, director_value value) {
-    return submit_keyed(match, &(dr_input){DR_INPUT_FACT, key, .player = player, .with.value = value});
+    return submit_keyed(match,
+                        &(dr_input){DR_INPUT_FACT, key, .player = player, .with.value = value});
 }
 
 director_status director_post(director_match *match, const director_event *event) {
@@ -106,7 +109,8 @@ director_status director_post(director_match *match, const director_event *event
     dr_input input = {DR_INPUT_EVENT, ours.key,   ours.has_position,
                       ours.player,    ours.agent, {ours.x, ours.y, ours.z},
                       ours.amount};
-    return ours.key ? submit_keyed(match, &input) : submit_named(match, "an event", ours.name, &input);
+    return ours.key ? submit_keyed(match, &input)
+                    : submit_named(match, "an event", ours.name, &input);
 }
 
 director_status director_post_event(director_match *match, const char *name,
@@ -147,8 +151,8 @@ director_status director_agent_failed(director_match *match, director_agent_id a
     return submit(match, &(dr_input){DR_INPUT_FAILED, .agent = agent});
 }
 
-director_status director_adopt(director_match *match, const char *kind, double x, double y, double z,
-                               director_agent_id *agent, uint32_t *slot) {
+director_status director_adopt(director_match *match, const char *kind, double x, double y,
+                               double z, director_agent_id *agent, uint32_t *slot) {
     if (!agent)
         return match ? dr_fail(match, DIRECTOR_INVALID_ARGUMENT, "there is nowhere to put the id")
                      : DIRECTOR_INVALID_ARGUMENT;

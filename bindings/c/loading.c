@@ -12,7 +12,8 @@ director_status director_load(director_match *match, const director_rules *rules
 
 static director_status begin_rules(director_match *handle, director_rules **rules) {
     director_status status = dr_admit(handle);
-    if (status == DIRECTOR_OK && director_rules_create(&handle->config.allocator, rules) != DIRECTOR_OK)
+    if (status == DIRECTOR_OK &&
+        director_rules_create(&handle->config.allocator, rules) != DIRECTOR_OK)
         return dr_fail(handle, DIRECTOR_OUT_OF_MEMORY, "out of memory");
     return status;
 }

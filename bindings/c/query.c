@@ -45,8 +45,9 @@ static director_status refuse_why(director_match *handle, const char *name) {
     dr_offer_named(&spelling, names, DR_ITEMS(match->rules));
     dr_offer_named(&spelling, names, DR_ITEMS(match->tempo.phases));
     dr_offer_named(&spelling, names, DR_ITEMS(match->kinds));
-    return dr_fail(handle, DIRECTOR_NOT_FOUND, "there is no rule, queue, phase or kind \"%.127s\"%s",
-                   name, dr_spelling_hint(&spelling));
+    return dr_fail(handle, DIRECTOR_NOT_FOUND,
+                   "there is no rule, queue, phase or kind \"%.127s\"%s", name,
+                   dr_spelling_hint(&spelling));
 }
 
 /* A whole number, or one written out as a console gives it; otherwise 0. */
@@ -80,7 +81,8 @@ static director_status why(director_match *handle, const director_value *argumen
 }
 
 /* Rules are free to change anything, so they are tried on a copy that leaves no trace. */
-static director_status agenda(director_match *handle, const director_value *unused, dr_buffer *out) {
+static director_status agenda(director_match *handle, const director_value *unused,
+                              dr_buffer *out) {
     dr_context *context = &handle->context;
     dr_decisions decisions = context->decisions;
     director_key stopped_at = context->stopped_at;
@@ -103,28 +105,34 @@ static const dr_player *first_living(const dr_players *players) {
     return players->list.count ? players->list.items : NULL;
 }
 
-static director_status area(director_match *handle, const director_value *argument, dr_buffer *out) {
+static director_status area(director_match *handle, const director_value *argument,
+                            dr_buffer *out) {
     const dr_match *match = handle->match;
     const director_value *id = director_field(argument, "player");
     const char *name = director_as_string(director_field(argument, "kind"), NULL);
-    const dr_player *player = id ? dr_players_find(&match->players, director_as_integer(id, DIRECTOR_NOBODY))
-                                 : first_living(&match->players);
-    const dr_kind *kind = name ? DR_FIND(match->kinds, dr_find_name(&handle->context.names, name)) : NULL;
+    const dr_player *player =
+        id ? dr_players_find(&match->players, director_as_integer(id, DIRECTOR_NOBODY))
+           : first_living(&match->players);
+    const dr_kind *kind =
+        name ? DR_FIND(match->kinds, dr_find_name(&handle->context.names, name)) : NULL;
     if (!player)
         return dr_fail(handle, DIRECTOR_NOT_FOUND, "there is no such player, so there is no area");
     if (name && !kind)
         return dr_fail(handle, DIRECTOR_NOT_FOUND, "unknown kind \"%.127s\"", name);
-    dr_report_area(match, player, kind, director_as_number(director_field(argument, "radius"), 0), out);
+    dr_report_area(match, player, kind, director_as_number(director_field(argument, "radius"), 0),
+                   out);
     return DIRECTOR_OK;
 }
 
-static director_status decisions(director_match *handle, const director_value *after, dr_buffer *out) {
+static director_status decisions(director_match *handle, const director_value *after,
+                                 dr_buffer *out) {
     int64_t serial = director_as_integer(after, 0);
     dr_report_log(handle->match, serial > 0 ? (uint64_t)serial : 0, out);
     return DIRECTOR_OK;
 }
 
-static director_status settings(director_match *handle, const director_value *unused, dr_buffer *out) {
+static director_status settings(director_match *handle, const director_value *unused,
+                                dr_buffer *out) {
     (void)unused;
     dr_report_settings_fields(handle->match, out);
     dr_script_settings_fields(handle->script, out);
@@ -145,7 +153,8 @@ static director_status names(director_match *handle, const director_value *unuse
     return DIRECTOR_OK;
 }
 
-static director_status modules(director_match *handle, const director_value *unused, dr_buffer *out) {
+static director_status modules(director_match *handle, const director_value *unused,
+                               dr_buffer *out) {
     (void)unused;
     dr_script_module_fields(handle->script, out);
     return DIRECTOR_OK;
@@ -153,7 +162,8 @@ static director_status modules(director_match *handle, const director_value *unu
 
 static void put_finding(void *out, dr_place place, const char *message, bool lost) {
     (void)lost;
-    dr_report_problem(&(director_log_entry){.file = place.file, place.line, message, ""}, NULL, out);
+    dr_report_problem(&(director_log_entry){.file = place.file, place.line, message, ""}, NULL,
+                      out);
 }
 
 static director_status lint(director_match *handle, const director_value *unused, dr_buffer *out) {
@@ -166,15 +176,16 @@ static director_status lint(director_match *handle, const director_value *unused
 
 typedef struct query_topic {
     const char *name;
-    director_status (*answer)(director_match *handle, const director_value *argument, dr_buffer *out);
+    director_status (*answer)(director_match *handle, const director_value *argument,
+                              dr_buffer *out);
     bool gives_fields; /* into a table that is opened for it */
 } query_topic;
 
-static const query_topic topics[] = {{"state", state, true},       {"why", why},
-                                     {"agenda", agenda},           {"area", area},
-                                     {"log", decisions},           {"settings", settings, true},
-                                     {"diff", diff, true},         {"names", names, true},
-                                     {"modules", modules, true},   {"lint", lint}};
+static const query_topic topics[] = {{"state", state, true},     {"why", why},
+                                     {"agenda", agenda},         {"area", area},
+                                     {"log", decisions},         {"settings", settings, true},
+                                     {"diff", diff, true},       {"names", names, true},
+                                     {"modules", modules, true}, {"lint", lint}};
 
 /* The argument may point into the last answer, so that lasts until the new one is written. */
 static director_status ask(director_match *handle, const query_topic *topic,

@@ -84,8 +84,9 @@ static director_status load(rebuild *job, dr_tweaks *tweaks, bool silent) {
 
 static void note_dropped(rebuild *job, const dr_tweak *tweak) {
     if (tweak->name)
-        dr_buffer_format(&job->notes, "the live setting of %s no longer applies and is dropped: %s%c",
-                         dr_name(&job->handle->context.names, tweak->name), job->fault.message, '\0');
+        dr_buffer_format(
+            &job->notes, "the live setting of %s no longer applies and is dropped: %s%c",
+            dr_name(&job->handle->context.names, tweak->name), job->fault.message, '\0');
     else
         dr_buffer_format(&job->notes,
                          "a console definition no longer loads and is dropped: %s\n%.400s%c",
@@ -159,7 +160,8 @@ static director_status finish(rebuild *job, director_status status) {
     if (status == DIRECTOR_OK)
         status = read_state(job);
     const char *notes = dr_buffer_text(&job->notes);
-    for (size_t at = 0; status == DIRECTOR_OK && at < job->notes.length; at += strlen(notes + at) + 1)
+    for (size_t at = 0; status == DIRECTOR_OK && at < job->notes.length;
+         at += strlen(notes + at) + 1)
         dr_warn(&dr_script_match(job->script)->problems, DR_NOWHERE, "%s", notes + at);
     if (job->handle->context.memory.failed)
         status = DIRECTOR_OUT_OF_MEMORY;
@@ -190,9 +192,11 @@ director_status dr_retweak(director_match *handle, dr_tweaks *tweaks) {
     job.rules_changed = true;
     job.tweaks = *tweaks;
     if (tweaks->list.count > DR_MAX_TWEAKS)
-        return end(&job, dr_fail(handle, DIRECTOR_OVER_LIMIT,
-                                 "at most %d live settings and definitions are kept", DR_MAX_TWEAKS));
-    director_status status = handle->context.memory.failed ? DIRECTOR_OUT_OF_MEMORY : take_running_state(&job);
+        return end(&job,
+                   dr_fail(handle, DIRECTOR_OVER_LIMIT,
+                           "at most %d live settings and definitions are kept", DR_MAX_TWEAKS));
+    director_status status =
+        handle->context.memory.failed ? DIRECTOR_OUT_OF_MEMORY : take_running_state(&job);
     return status == DIRECTOR_OK ? finish(&job, load(&job, &job.tweaks, false)) : end(&job, status);
 }
 
@@ -204,9 +208,9 @@ director_status dr_adopt_state(director_match *handle, const director_value *sta
     job.state = state;
     job.rules_changed = rules_changed;
     dr_tweaks_visit(&saved, &visitor);
-    director_status status =
-        visitor.failed ? dr_fail(handle, DIRECTOR_BAD_DATA, "the save is damaged: %s", visitor.message)
-                       : load_what_applies(&job, &saved);
+    director_status status = visitor.failed ? dr_fail(handle, DIRECTOR_BAD_DATA,
+                                                      "the save is damaged: %s", visitor.message)
+                                            : load_what_applies(&job, &saved);
     dr_tweaks_close(&saved);
     return finish(&job, status);
 }

@@ -47,13 +47,15 @@ static director_status check_file(director_rules *rules, const char *path, const
     if (length > DR_MAX_RULE_FILE)
         return refuse(rules, DIRECTOR_OVER_LIMIT, path, "the file is larger than 8 MB");
     if (rules->files.count == DR_MAX_RULE_FILES || rules->bytes + length > DR_MAX_RULE_BYTES)
-        return refuse(rules, DIRECTOR_OVER_LIMIT, path, "a rule set holds at most 4,096 files and 64 MB");
+        return refuse(rules, DIRECTOR_OVER_LIMIT, path,
+                      "a rule set holds at most 4,096 files and 64 MB");
     return DIRECTOR_OK;
 }
 
 director_status director_rules_add(director_rules *rules, const char *path, const char *text,
                                    size_t length) {
-    director_status status = rules ? check_file(rules, path, text, length) : DIRECTOR_INVALID_ARGUMENT;
+    director_status status =
+        rules ? check_file(rules, path, text, length) : DIRECTOR_INVALID_ARGUMENT;
     if (status != DIRECTOR_OK)
         return status;
     size_t path_size = strlen(path) + 1;

@@ -6,7 +6,12 @@
 
 #include <director/rules.h>
 
-enum { DR_MAX_RULE_FILES = 4096, DR_MAX_RULE_PATH = 240, DR_MAX_RULE_FILE = 8 << 20, DR_MAX_RULE_BYTES = 64 << 20 };
+enum {
+    DR_MAX_RULE_FILES = 4096,
+    DR_MAX_RULE_PATH = 240,
+    DR_MAX_RULE_FILE = 8 << 20,
+    DR_MAX_RULE_BYTES = 64 << 20
+};
 
 struct director_rules {
     dr_memory memory;

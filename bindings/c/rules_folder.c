@@ -30,7 +30,8 @@ static director_status add_file(folder_walk *walk) {
     if (status != DIRECTOR_OK)
         return status;
     walk->scripts += dr_has_ending(path, ".lua");
-    return director_rules_add(walk->rules, path + walk->root_length, walk->text.bytes, walk->text.length);
+    return director_rules_add(walk->rules, path + walk->root_length, walk->text.bytes,
+                              walk->text.length);
 }
 
 static director_status visit_entry(void *user, const char *name);
@@ -38,7 +39,8 @@ static director_status visit_entry(void *user, const char *name);
 static director_status add_folder(folder_walk *walk, dr_file_identity identity) {
     /* A link back to a folder that is being read adds nothing new. */
     for (int i = 0; i < walk->depth; i++)
-        if (walk->ancestors[i].volume == identity.volume && walk->ancestors[i].index == identity.index)
+        if (walk->ancestors[i].volume == identity.volume &&
+            walk->ancestors[i].index == identity.index)
             return DIRECTOR_OK;
     if (walk->depth == MAX_DEPTH)
         return refuse(walk, DIRECTOR_OVER_LIMIT, "folders are nested more than 24 deep");
@@ -55,7 +57,8 @@ static director_status visit_entry(void *user, const char *name) {
     if (name[0] == '.' || strncmp(name, "~$", 2) == 0)
         return DIRECTOR_OK;
     if (++walk->entries > MAX_ENTRIES)
-        return refuse(walk, DIRECTOR_OVER_LIMIT, "more than 200,000 files; is this the rule folder?");
+        return refuse(walk, DIRECTOR_OVER_LIMIT,
+                      "more than 200,000 files; is this the rule folder?");
     size_t length = walk->path.length;
     dr_buffer_format(&walk->path, "/%s", name);
     if (walk->path.failed)
@@ -66,7 +69,8 @@ static director_status visit_entry(void *user, const char *name) {
     if (type == DR_FOLDER)
         status = add_folder(walk, identity);
     else if (type != DR_SPECIAL_FILE &&
-             (dr_has_ending(name, ".lua") || dr_has_ending(name, ".csv") || dr_has_ending(name, ".tsv")))
+             (dr_has_ending(name, ".lua") || dr_has_ending(name, ".csv") ||
+              dr_has_ending(name, ".tsv")))
         status = add_file(walk);
     dr_buffer_truncate(&walk->path, length);
     return status;
@@ -85,7 +89,8 @@ static director_status add_file_and_library(folder_walk *walk) {
     dr_file_identity identity;
     if (status == DIRECTOR_OK && walk->path.failed)
         return refuse(walk, DIRECTOR_OUT_OF_MEMORY, "out of memory");
-    if (status == DIRECTOR_OK && dr_type_of_file(dr_buffer_text(&walk->path), &identity) == DR_FOLDER)
+    if (status == DIRECTOR_OK &&
+        dr_type_of_file(dr_buffer_text(&walk->path), &identity) == DR_FOLDER)
         status = add_folder(walk, identity);
     return status;
 }

@@ -32,8 +32,8 @@ static void refuse_loss(void *user, dr_place place, const char *message, bool lo
     if (!lost)
         dr_warn(&check->handle->match->problems, place, "%s", message);
     else if (check->status == DIRECTOR_OK && place.file)
-        check->status =
-            dr_fail(check->handle, DIRECTOR_SCRIPT_ERROR, "%s:%d: %s", place.file, place.line, message);
+        check->status = dr_fail(check->handle, DIRECTOR_SCRIPT_ERROR, "%s:%d: %s", place.file,
+                                place.line, message);
     else if (check->status == DIRECTOR_OK)
         check->status = dr_fail(check->handle, DIRECTOR_SCRIPT_ERROR, "%s", message);
 }
@@ -92,7 +92,8 @@ director_status dr_apply_restore(director_match *handle, const director_value *s
     if (status != DIRECTOR_OK)
         return status;
     dr_arena arena = {&handle->context.memory};
-    const director_value *state = dr_decode(&arena, bytes + HEADER, save->count - HEADER - CHECKSUM);
+    const director_value *state =
+        dr_decode(&arena, bytes + HEADER, save->count - HEADER - CHECKSUM);
     status = state ? dr_adopt_state(handle, state,
                                     word_at(bytes + RULES_AT) != director_rules_hash(handle->rules))
                    : dr_fail(handle, DIRECTOR_BAD_DATA, "the save is damaged");

@@ -31,7 +31,8 @@ director_status dr_apply_eval(director_match *handle, const director_value *line
     }
 }
 
-director_status director_eval(director_match *match, const char *code, const director_value **result) {
+director_status director_eval(director_match *match, const char *code,
+                              const director_value **result) {
     director_status status = dr_admit(match);
     if (result)
         *result = NULL;
@@ -45,7 +46,8 @@ director_status director_eval(director_match *match, const char *code, const dir
     return status == DIRECTOR_OK ? dr_give_answer(match, result) : status;
 }
 
-director_status dr_apply_set(director_match *handle, director_key name, const director_value *value) {
+director_status dr_apply_set(director_match *handle, director_key name,
+                             const director_value *value) {
     dr_tweaks tweaks = {{&handle->context.memory}};
     dr_tweaks_add_all(&tweaks, &handle->tweaks, name);
     if (value->type != DIRECTOR_NIL)

@@ -25,7 +25,7 @@ dr_place dr_here(lua_State *lua) {
     return (dr_place){dr_keep_text(lua, file, strlen(file)), line};
 }
 
-void dr_push_text(lua_State *lua, const char *text) {
+void dr_push_string(lua_State *lua, const char *text) {
     lua_pushlstring(lua, text, strlen(text));
 }
 
@@ -43,7 +43,7 @@ static void push_message(lua_State *lua, dr_place place, const char *format, va_
         dr_format(message, sizeof message, "%s:%d: ", place.file, place.line);
     size_t used = strlen(message);
     dr_format_list(message + used, sizeof message - used, format, arguments);
-    dr_push_text(lua, message);
+    dr_push_string(lua, message);
 }
 
 int dr_raise(lua_State *lua, const char *format, ...) {
@@ -122,7 +122,8 @@ dr_script *dr_while_loading(lua_State *lua, const char *function) {
         dr_sandbox_abort(lua, "a definition");
     }
     if (script->mode != DR_LOADING)
-        dr_raise(lua, "%s declares something, so it belongs at the top of a file, not inside a rule",
+        dr_raise(lua,
+                 "%s declares something, so it belongs at the top of a file, not inside a rule",
                  function);
     return script;
 }
@@ -140,6 +141,7 @@ dr_script *dr_while_playing(lua_State *lua, const char *function) {
 dr_script *dr_while_acting(lua_State *lua, const char *function) {
     dr_script *script = dr_while_playing(lua, function);
     if (script->mode == DR_EXPLAINING)
-        dr_raise(lua, "%s cannot be used in explain or inspect, which must change nothing", function);
+        dr_raise(lua, "%s cannot be used in explain or inspect, which must change nothing",
+                 function);
     return script;
 }

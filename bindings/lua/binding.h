@@ -70,9 +70,9 @@ typedef struct dr_definition_count {
 
 /* What is only needed while loading. */
 typedef struct dr_loading {
-    dr_tweaks tweaks; /* those from files, then the live ones */
-    dr_tweaks found;  /* each director.set met so far */
-    bool *used;       /* by tweak */
+    dr_tweaks tweaks;            /* those from files, then the live ones */
+    dr_tweaks found;             /* each director.set met so far */
+    bool *used;                  /* by tweak */
     dr_definition_count *counts; /* by tweak, for console definitions */
     uint32_t console_line;       /* the tweak being loaded, from 1; 0 in a file */
     DR_ARRAY(dr_expectation) expectations;
@@ -122,7 +122,7 @@ void *dr_allocated(lua_State *lua, void *block);
 const char *dr_keep_text(lua_State *lua, const char *text, size_t length);
 /* The innermost line outside the library. */
 dr_place dr_here(lua_State *lua);
-void dr_push_text(lua_State *lua, const char *text);
+void dr_push_string(lua_State *lua, const char *text);
 /* Nil for key 0. */
 void dr_push_name(lua_State *lua, director_key name);
 /* Unlike luaL_error it takes all of printf's formats. */

@@ -13,7 +13,8 @@ bool dr_script_refresh(dr_script *script) {
     bool stale = script->roster_version != match->players.roster_version || match->facts.fresh;
     for (uint32_t i = 0; !stale && i < match->players.list.count; i++)
         stale = match->players.list.items[i].facts.fresh;
-    script->fresh = !stale || dr_sandbox_protect(script->sandbox, refresh_players, NULL, DR_UNCOUNTED);
+    script->fresh =
+        !stale || dr_sandbox_protect(script->sandbox, refresh_players, NULL, DR_UNCOUNTED);
     return script->fresh;
 }
 
@@ -54,8 +55,7 @@ static void report(dr_script *script, const dr_call *call, const dr_fault *fault
     director_log_entry entry = {DIRECTOR_LOG_ERROR,
                                 .file = placed ? fault->file : actor->is.place.file,
                                 .line = placed ? fault->line : actor->is.place.line,
-                                .message = message,
-                                .traceback = fault->traceback};
+                                .message = message, .traceback = fault->traceback};
     dr_problems_add(&script->match->problems, entry, actor->is.name);
     actor->reported = true;
 }
@@ -91,7 +91,8 @@ static bool call_function(void *user, const dr_call *call, int64_t budget, int64
         return true;
     script->call = call;
     script->player_list_filled = false;
-    bool succeeded = dr_sandbox_call(script->sandbox, push_arguments(script, call), 1, budget, used);
+    bool succeeded =
+        dr_sandbox_call(script->sandbox, push_arguments(script, call), 1, budget, used);
     script->call = NULL;
     if (!succeeded) {
         report(script, call, dr_sandbox_fault(script->sandbox));

@@ -63,7 +63,8 @@ static int set_global(lua_State *lua) {
 }
 
 void dr_open_console(lua_State *lua) {
-    static const luaL_Reg access[] = {{"__index", get_global}, {"__newindex", set_global}, {NULL, NULL}};
+    static const luaL_Reg access[] = {
+        {"__index", get_global}, {"__newindex", set_global}, {NULL, NULL}};
     dr_script *script = dr_script_of(lua);
     int variables = dr_new_root(lua, "console", "variables");
     lua_newuserdatauv(lua, 0, 0);
@@ -158,8 +159,8 @@ dr_eval_outcome dr_script_eval(dr_script *script, const char *code, size_t lengt
     script->call = &(dr_call){&match->console};
     script->mode = DR_TYPING;
     script->wants_definition = script->player_list_filled = false;
-    bool succeeded = dr_sandbox_protect(script->sandbox, run_line, &(console_line){code, length, out},
-                                        script->setup.load_budget);
+    bool succeeded = dr_sandbox_protect(
+        script->sandbox, run_line, &(console_line){code, length, out}, script->setup.load_budget);
     script->mode = DR_RUNNING;
     script->call = NULL;
     if (succeeded) {

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-const char *const dr_category_names[] = {"", "kind", "queue", "phase", "rule", "group", "param", NULL};
+const char *const dr_category_names[] = {"",     "kind",  "queue", "phase",
+                                         "rule", "group", "param", NULL};
 
 dr_declared dr_declared_in(dr_script *script, dr_category category) {
     dr_match *match = script->match;
@@ -162,7 +163,8 @@ void dr_read_tweaked(const dr_reading *reading, int index, const char *category,
     if (!options)
         return;
     dr_sandbox_charge(lua, sizeof(dr_setting_group));
-    *(dr_setting_group *)dr_allocated(lua, DR_PUSH(dr_match_memory(script->match), script->settings)) =
+    *(dr_setting_group *)dr_allocated(lua,
+                                      DR_PUSH(dr_match_memory(script->match), script->settings)) =
         (dr_setting_group){dr_keep_text(lua, prefix, length), options};
     dr_read_options(reading, index, options, target);
 }

@@ -24,7 +24,7 @@ dr_named dr_name_here(lua_State *lua, int index, const char *function);
  * declaration from a file is an error. */
 void *dr_declare(const dr_reading *reading, const dr_named *named, void *existing, void *items,
                  uint32_t *count, uint32_t *capacity, size_t item_size);
-#define DR_DECLARE_OVER(reading, named, existing, array)                                   \
+#define DR_DECLARE_OVER(reading, named, existing, array)                                    \
     dr_declare(reading, named, existing, &(array).items, &(array).count, &(array).capacity, \
                sizeof *(array).items)
 #define DR_DECLARE(reading, named, array) \
@@ -44,6 +44,7 @@ void dr_read_tweaked(const dr_reading *reading, int index, const char *category,
 const dr_tweak *dr_take_tweak(dr_script *script, director_key name);
 void dr_check_tweaks_used(lua_State *lua);
 /* Each name that can be tweaked, params aside. */
-void dr_each_setting(const dr_script *script, void (*visit)(void *user, const char *name), void *user);
+void dr_each_setting(const dr_script *script, void (*visit)(void *user, const char *name),
+                     void *user);
 
 #endif

@@ -7,7 +7,8 @@ enum { LONGEST_PATH = 256 };
 
 static bool loads_by_itself(const char *path) {
     return path[0] != '.' && !strstr(path, "/.") && strncmp(path, "lib/", 4) != 0 &&
-           !dr_has_ending(path, "_test.lua") && !dr_has_ending(path, ".csv") && !dr_has_ending(path, ".tsv");
+           !dr_has_ending(path, "_test.lua") && !dr_has_ending(path, ".csv") &&
+           !dr_has_ending(path, ".tsv");
 }
 
 const director_file *dr_find_file(const dr_script *script, const char *path) {
@@ -27,8 +28,8 @@ static const director_file *find_in_library(const dr_script *script, const char 
 
 typedef const director_file *(*file_finder)(const dr_script *script, const char *path);
 
-static const director_file *find_below(const dr_script *script, file_finder find, const char *folder,
-                                       const char *name) {
+static const director_file *find_below(const dr_script *script, file_finder find,
+                                       const char *folder, const char *name) {
     static const char *const endings[] = {".lua", "/init.lua"};
     char stem[LONGEST_PATH], path[2 * LONGEST_PATH];
     dr_format(stem, sizeof stem, "%.255s", name);

@@ -93,7 +93,8 @@ static void each_api_name(void (*visit)(void *user, const char *name), void *use
     char name[DR_MAX_NAME];
     for (const char *line = stubs(); *line; line = next_line(line)) {
         span function = until(after(line, "function "), "(");
-        span field = until(after(line, "---@field "), "? "), type = until(after(line, "---@class "), ":\r\n");
+        span field = until(after(line, "---@field "), "? "),
+             type = until(after(line, "---@class "), ":\r\n");
         object = type.start ? NULL : object;
         for (size_t i = 0; type.start && i < DR_COUNT_OF(objects); i++)
             if (strlen(objects[i][1]) == (size_t)type.length && after(type.start, objects[i][1]))
@@ -180,7 +181,8 @@ int dr_help(lua_State *lua) {
     if (text->length == 0) {
         dr_spelling spelling = {.wrong = topic ? topic : ""};
         each_api_name(offer, &spelling);
-        dr_buffer_format(text, "no help for \"%.60s\"%s\n", spelling.wrong, dr_spelling_hint(&spelling));
+        dr_buffer_format(text, "no help for \"%.60s\"%s\n", spelling.wrong,
+                         dr_spelling_hint(&spelling));
     }
     dr_print_line(script, lua, dr_buffer_text(text), text->length - (text->length > 0));
     return 0;

@@ -33,7 +33,8 @@ static const dr_option *find_option(const dr_reading *reading, const dr_option *
         if (option->key[0] != '[')
             dr_spelling_offer(&spelling, option->key);
     if (named)
-        dr_raise(lua, "%s: unknown key \"%.60s\"%s", reading->what, key, dr_spelling_hint(&spelling));
+        dr_raise(lua, "%s: unknown key \"%.60s\"%s", reading->what, key,
+                 dr_spelling_hint(&spelling));
     dr_raise(lua, "%s: a value has no key; write key = value%s", reading->what,
              dr_spelling_hint(&spelling));
     return options;
@@ -75,7 +76,8 @@ static void reject_number(const dr_reading *reading, const dr_option *option, bo
 
 static double top_number(const dr_reading *reading, const dr_option *option, bool whole,
                          const char *alternatives) {
-    double number = lua_type(reading->lua, -1) == LUA_TNUMBER ? lua_tonumber(reading->lua, -1) : NAN;
+    double number =
+        lua_type(reading->lua, -1) == LUA_TNUMBER ? lua_tonumber(reading->lua, -1) : NAN;
     if (!(number >= option->least && number <= option->most) || (whole && number != floor(number)))
         reject_number(reading, option, whole, alternatives);
     return number;
@@ -178,7 +180,8 @@ void dr_read_amount(const dr_reading *reading, const dr_option *option, void *fi
     if (lua_isfunction(reading->lua, -1))
         dr_read_function(reading, option, &amount.function);
     else
-        amount.range.low = amount.range.high = top_number(reading, option, false, ", or a function");
+        amount.range.low = amount.range.high =
+            top_number(reading, option, false, ", or a function");
     *(dr_amount *)field = amount;
 }
 

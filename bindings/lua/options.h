@@ -1,5 +1,5 @@
-/* Reads a designer's table into a struct, by a list of options that also gives the valid keys, their
- * ranges and the nearest spelling. */
+/* Reads a designer's table into a struct, by a list of options that also gives the valid keys,
+ * their ranges and the nearest spelling. */
 #ifndef DR_OPTIONS_H
 #define DR_OPTIONS_H
 
@@ -37,13 +37,13 @@ void dr_read_options(const dr_reading *reading, int index, const dr_option *opti
 /* `queue "mob": cap must be EXPECTED, got a string ("x")`, of the value on top of the stack. */
 int dr_reject(const dr_reading *reading, const char *key, const char *expected);
 
-void dr_read_number(const dr_reading *reading, const dr_option *option, void *field);  /* double */
-void dr_read_whole(const dr_reading *reading, const dr_option *option, void *field);   /* double */
-void dr_read_count(const dr_reading *reading, const dr_option *option, void *field);   /* uint32_t */
-void dr_read_flag(const dr_reading *reading, const dr_option *option, void *field);    /* bool */
-void dr_read_choice(const dr_reading *reading, const dr_option *option, void *field);  /* int */
-void dr_read_text(const dr_reading *reading, const dr_option *option, void *field);    /* char * */
-void dr_read_range(const dr_reading *reading, const dr_option *option, void *field);   /* dr_range */
+void dr_read_number(const dr_reading *reading, const dr_option *option, void *field); /* double */
+void dr_read_whole(const dr_reading *reading, const dr_option *option, void *field);  /* double */
+void dr_read_count(const dr_reading *reading, const dr_option *option, void *field);  /* uint32_t */
+void dr_read_flag(const dr_reading *reading, const dr_option *option, void *field);   /* bool */
+void dr_read_choice(const dr_reading *reading, const dr_option *option, void *field); /* int */
+void dr_read_text(const dr_reading *reading, const dr_option *option, void *field);   /* char * */
+void dr_read_range(const dr_reading *reading, const dr_option *option, void *field);  /* dr_range */
 void dr_read_whole_range(const dr_reading *reading, const dr_option *option, void *field);
 void dr_read_function(const dr_reading *reading, const dr_option *option, void *field);
 /* A dr_amount: a number or a function; with the second, a range too. */

@@ -71,7 +71,7 @@ static int put_question(lua_State *lua) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, asked->function);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, dr_script_of(lua)->context);
     if (asked->name)
-        dr_push_text(lua, asked->name);
+        dr_push_string(lua, asked->name);
     lua_call(lua, asked->name ? 2 : 1, 1);
     if (!asked->wants_text)
         dr_lua_encode(lua, -1, "the result", 1 << 20, true, asked->answer);
@@ -86,9 +86,9 @@ static void ask_module(dr_script *script, dr_rule *module, question asked) {
     script->call = &(dr_call){&module->actor};
     script->mode = DR_EXPLAINING;
     script->player_list_filled = false;
-    bool succeeded = dr_script_refresh(script) &&
-                     dr_sandbox_protect(script->sandbox, put_question, &asked,
-                                        script->match->context->step_budget);
+    bool succeeded =
+        dr_script_refresh(script) && dr_sandbox_protect(script->sandbox, put_question, &asked,
+                                                        script->match->context->step_budget);
     script->mode = DR_RUNNING;
     script->call = NULL;
     if (succeeded)
@@ -122,7 +122,8 @@ void dr_script_why(dr_script *script, dr_reasons *reasons, const char *name) {
         const char *asked = key == module->actor.is.name ? NULL : name;
         ask_module(script, module, (question){module->explain, asked, true, &reasons->line});
         if (reasons->line.length)
-            dr_reasons_add(reasons, name ? name : dr_match_name(script->match, module->actor.is.name),
+            dr_reasons_add(reasons,
+                           name ? name : dr_match_name(script->match, module->actor.is.name),
                            "module");
     }
 }

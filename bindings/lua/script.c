@@ -5,8 +5,9 @@
 static dr_random *running_stream(void *user, lua_State *lua) {
     const dr_script *script = user;
     if (script->mode == DR_LOADING)
-        dr_raise(lua, "random numbers cannot be drawn while the rules load; draw them inside a rule, "
-                      "or give a setting {low, high}");
+        dr_raise(lua,
+                 "random numbers cannot be drawn while the rules load; draw them inside a rule, "
+                 "or give a setting {low, high}");
     return &dr_while_acting(lua, "math.random")->call->actor->random;
 }
 
@@ -140,7 +141,8 @@ static director_status load_once(const dr_script_setup *setup, dr_loading *loadi
     script->loading = NULL;
     script->mode = DR_RUNNING;
     if (succeeded && setup->lint)
-        succeeded = dr_sandbox_protect(script->sandbox, dr_remember_hidden_state, NULL, DR_UNCOUNTED);
+        succeeded =
+            dr_sandbox_protect(script->sandbox, dr_remember_hidden_state, NULL, DR_UNCOUNTED);
     if (setup->context->memory.failed)
         return DIRECTOR_OUT_OF_MEMORY;
     if (!succeeded)

@@ -55,7 +55,8 @@ typedef enum dr_eval_outcome {
 /* When done, it has appended {values, text, output}. */
 dr_eval_outcome dr_script_eval(dr_script *script, const char *code, size_t length, dr_buffer *out);
 
-/* Changes a param in place. False if that takes a reload, which also finds any fault in the value. */
+/* Changes a param in place. False if that takes a reload, which also finds any fault in the value.
+ */
 bool dr_script_set_param(dr_script *script, director_key name, const director_value *value);
 
 /* Each appends fields to the open table of the query with its name. */

@@ -1,5 +1,5 @@
 /* Lasting state. Its tables hang from one table of roots, by names such as "rule:boss". */
-#include "bindings/lua/binding.h"
+#include "bindings/lua/api/objects.h"
 #include "bindings/lua/sandbox/hidden_state.h"
 #include "bindings/lua/sandbox/lasting.h"
 
@@ -49,7 +49,8 @@ static void report_lasting(void *user, const char *root, const char *path, const
     const state_job *job = user;
     const char *name = strchr(root, ':') + 1;
     int category = (int)(name - root) - 1;
-    const char *outcome = lost ? "which cannot be saved" : "so # and ipairs may differ after a save";
+    const char *outcome =
+        lost ? "which cannot be saved" : "so # and ipairs may differ after a save";
     char message[512];
     if (!job->report || strncmp(root, "console:", 8) == 0)
         return;
@@ -163,6 +164,7 @@ bool dr_script_lint(dr_script *script, dr_state_report report, void *user) {
     dr_buffer unused = {.memory = dr_match_memory(script->match)};
     bool written = dr_script_write_state(script, &unused, report, user);
     dr_buffer_release(&unused);
-    return written && (!script->setup.lint ||
-                       dr_sandbox_protect(script->sandbox, compare_hidden_state, &job, DR_UNCOUNTED));
+    return written &&
+           (!script->setup.lint ||
+            dr_sandbox_protect(script->sandbox, compare_hidden_state, &job, DR_UNCOUNTED));
 }

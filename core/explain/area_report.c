@@ -6,10 +6,10 @@
 enum { MAX_REACH = 160 };
 
 static const char symbols[DR_REFUSAL_COUNT] = {
-    [DR_ELIGIBLE] = '+',          [DR_REFUSED_BLOCKED] = '#',     [DR_REFUSED_NO_SPAWN] = 'x',
-    [DR_REFUSED_NO_ROOM] = 'r',   [DR_REFUSED_TOO_NEAR] = '.',    [DR_REFUSED_TOO_FAR] = ' ',
-    [DR_REFUSED_IN_VIEW] = ':',   [DR_REFUSED_UNREACHABLE] = '?', [DR_REFUSED_ZONE] = 'z',
-    [DR_REFUSED_FLOW] = 'f',      [DR_REFUSED_TAKEN] = 'o',       [DR_REFUSED_AVOIDED] = 'a',
+    [DR_ELIGIBLE] = '+',        [DR_REFUSED_BLOCKED] = '#',     [DR_REFUSED_NO_SPAWN] = 'x',
+    [DR_REFUSED_NO_ROOM] = 'r', [DR_REFUSED_TOO_NEAR] = '.',    [DR_REFUSED_TOO_FAR] = ' ',
+    [DR_REFUSED_IN_VIEW] = ':', [DR_REFUSED_UNREACHABLE] = '?', [DR_REFUSED_ZONE] = 'z',
+    [DR_REFUSED_FLOW] = 'f',    [DR_REFUSED_TAKEN] = 'o',       [DR_REFUSED_AVOIDED] = 'a',
     [DR_REFUSED_VETOED] = 'v'};
 
 static void put_cells(dr_buffer *out, uint8_t *cells, uint32_t side) {

@@ -42,9 +42,9 @@ static void add_requests(dr_reasons *reasons, director_key name) {
         const dr_request *request = &match->requests.list.items[i];
         if (!request->batch.owed || (name && request->kind != name && request->rule != name))
             continue;
-        dr_buffer_format(&reasons->line, "a request for %u%s%s waits: ",
-                         (unsigned)request->batch.owed, request->rule ? " by " : "",
-                         dr_match_name(match, request->rule));
+        dr_buffer_format(&reasons->line,
+                         "a request for %u%s%s waits: ", (unsigned)request->batch.owed,
+                         request->rule ? " by " : "", dr_match_name(match, request->rule));
         const char *code = dr_explain_request(match, request, &reasons->line);
         dr_reasons_add(reasons, dr_match_name(match, request->kind), code);
     }
@@ -57,7 +57,8 @@ static bool add_latest(dr_reasons *reasons, dr_decision_type type, director_key 
     for (uint64_t serial = log->made; serial >= dr_decisions_oldest(log); serial--) {
         const dr_decision *decision = dr_decision_at(log, serial);
         if (decision->type != type ||
-            (agent ? decision->agent != agent : decision->subject != name && decision->other != name))
+            (agent ? decision->agent != agent
+                   : decision->subject != name && decision->other != name))
             continue;
         dr_buffer_format(&reasons->line, "at %.1f s, ", dr_seconds(decision->time));
         dr_explain_decision(reasons->match, decision, &reasons->line);

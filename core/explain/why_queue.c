@@ -50,8 +50,12 @@ void dr_explain_no_cell(const dr_match *match, const dr_batch *batch, dr_buffer 
 }
 
 static void explain_cap(const dr_match *match, const dr_queue *queue, dr_buffer *text) {
-    dr_buffer_format(text, "cap %u of %.0f in %s", (unsigned)queue->alive, queue->cap_now,
-                     dr_match_name(match, dr_tempo_name(&match->tempo)));
+    const char *phase = dr_match_name(match, dr_tempo_name(&match->tempo));
+    if (queue->cap_now < 1)
+        dr_buffer_format(text, "closed: cap 0 in %s", phase);
+    else
+        dr_buffer_format(text, "cap %u of %.0f in %s", (unsigned)queue->alive, queue->cap_now,
+                         phase);
     if (!isnan(queue->boosted.cap))
         dr_buffer_format(text, ", overridden by %s",
                          queue->boosted.capped_by ? dr_match_name(match, queue->boosted.capped_by)
@@ -86,7 +90,6 @@ static void explain_wait(const dr_match *match, dr_wait wait, const dr_batch *ba
         dr_buffer_format(text, "the game's own limit of %u agents is reached",
                          (unsigned)match->context->max_agents);
     } else if (queue && (wait == DR_WAIT_CAP || wait == DR_WAIT_CLOSED)) {
-        dr_buffer_add(text, wait == DR_WAIT_CLOSED ? "closed: " : "");
         explain_cap(match, queue, text);
     } else if (queue && wait == DR_WAIT_RESPAWN && queue->respawns.count) {
         explain_respawn(match, queue, text);
@@ -121,9 +124,10 @@ const char *dr_explain_queue(const dr_match *match, const dr_queue *queue, dr_bu
     } else if (wait == DR_WAIT_NO_KIND) {
         dr_buffer_add(text, "none of its kinds has a weight above 0 and a cost within budget.max");
     } else if (wait == DR_WAIT_NO_STOCK) {
-        dr_buffer_add(text, match->players.furthest < 0
-                                ? "`density` needs flow, and the players are on no level with a start"
-                                : "no stock is left near the players");
+        dr_buffer_add(text,
+                      match->players.furthest < 0
+                          ? "`density` needs flow, and the players are on no level with a start"
+                          : "no stock is left near the players");
     } else if (wait == DR_WAIT_BROKEN) {
         dr_buffer_add(text, queue->actor.broken ? "off until the next reload" : "closed");
     } else {

@@ -24,7 +24,8 @@ static void explain_needs(const dr_match *match, const dr_exit *way, dr_buffer *
         lead = ", and ";
     }
     if (needs & DR_NEEDS_TRAVEL)
-        dr_buffer_format(text, "%s%.0f more of travel%s", lead, way->travel - match->tempo.travelled,
+        dr_buffer_format(text, "%s%.0f more of travel%s", lead,
+                         way->travel - match->tempo.travelled,
                          match->players.furthest < 0 ? " (there is no flow here)" : "");
     if (!needs)
         dr_buffer_add(text, way->when && way->when_refused ? "needs `when` to be true" : "is open");
@@ -95,7 +96,8 @@ void dr_why_phase(dr_reasons *reasons, const dr_phase *phase) {
             const dr_phase *from = &match->tempo.phases.items[i];
             if (!leads_to(from, phase->actor.is.name))
                 continue;
-            dr_buffer_format(&reasons->line, "%s%s", lead, dr_match_name(match, from->actor.is.name));
+            dr_buffer_format(&reasons->line, "%s%s", lead,
+                             dr_match_name(match, from->actor.is.name));
             lead = " or ";
         }
         dr_reasons_add(reasons, dr_match_name(match, phase->actor.is.name), "not_current");
@@ -116,7 +118,10 @@ static void add_player(dr_reasons *reasons, dr_player *player) {
     else if (player->intensity > 0)
         dr_buffer_format(&reasons->line, "; decaying by %g a second",
                          dr_intensity_decay(reasons->match));
-    dr_reasons_add(reasons, subject, trend == DR_ENGAGED ? "engaged" : trend ? "raised" : "decaying");
+    dr_reasons_add(reasons, subject,
+                   trend == DR_ENGAGED ? "engaged"
+                   : trend             ? "raised"
+                                       : "decaying");
 }
 
 static void add_shares(dr_reasons *reasons) {
@@ -138,11 +143,12 @@ static void add_shares(dr_reasons *reasons) {
 void dr_why_intensity(dr_reasons *reasons) {
     static const char *const combines[] = {"max", "sum", "first"};
     dr_match *match = reasons->match;
-    dr_buffer_format(&reasons->line,
-                     "%.1f, the %s of the players; rate rules combine by %s, times gain %g and scale %g",
-                     dr_team_intensity(match), match->intensity.team == DR_TEAM_MAX ? "max" : "mean",
-                     combines[match->intensity.combine], dr_tempo_phase(&match->tempo)->gain,
-                     match->intensity.scale);
+    dr_buffer_format(
+        &reasons->line,
+        "%.1f, the %s of the players; rate rules combine by %s, times gain %g and scale %g",
+        dr_team_intensity(match), match->intensity.team == DR_TEAM_MAX ? "max" : "mean",
+        combines[match->intensity.combine], dr_tempo_phase(&match->tempo)->gain,
+        match->intensity.scale);
     dr_reasons_add(reasons, "intensity", "team");
     for (uint32_t i = 0; i < match->players.list.count; i++)
         add_player(reasons, &match->players.list.items[i]);

@@ -58,7 +58,8 @@ typedef enum dr_actor_type {
     DR_CONSOLE
 } dr_actor_type;
 
-/* Something with functions of its own: it has its own random streams, lasting state and failures. */
+/* Something with functions of its own: it has its own random streams, lasting state and failures.
+ */
 typedef struct dr_actor {
     dr_named is;
     dr_actor_type type;

@@ -33,8 +33,9 @@ static bool flow_is_reached(const dr_match *match, const dr_rule *rule) {
 }
 
 static bool hears_tempo(const dr_rule *rule, const dr_tempo *tempo) {
-    return tempo->changed && (rule->on.phase || dr_keys_have(rule->on.enters, dr_tempo_name(tempo)) ||
-                              dr_keys_have(rule->on.leaves, tempo->previous));
+    return tempo->changed &&
+           (rule->on.phase || dr_keys_have(rule->on.enters, dr_tempo_name(tempo)) ||
+            dr_keys_have(rule->on.leaves, tempo->previous));
 }
 
 /* With no event, the occasion is the step itself: the start, a new phase, timers and flow. */
@@ -60,7 +61,8 @@ static bool qualifies(dr_match *match, dr_rule *rule, const dr_event *event) {
     if (verdict == DR_READY && rule->chance < 1 &&
         dr_random_unit(&rule->actor.random) >= rule->chance) {
         verdict = DR_UNLUCKY;
-        /* A flow mark stays reached, so rolling again in each step would make any chance certain. */
+        /* A flow mark stays reached, so rolling again in each step would make any chance certain.
+         */
         rule->passed = rule->passed || flow_is_reached(match, rule);
     }
     dr_rule_judge(rule, verdict, match->clock.now);
@@ -76,7 +78,8 @@ static void fire(dr_match *match, dr_rule *rule, const dr_event *event) {
     }
     /* A rule that fires in every step would push everything else out of the log. */
     if (event || now - rule->fired_at > match->clock.step)
-        dr_decide(match, (dr_decision){DR_DECIDED_FIRE, rule->actor.is.name, event ? event->name : 0});
+        dr_decide(match,
+                  (dr_decision){DR_DECIDED_FIRE, rule->actor.is.name, event ? event->name : 0});
     dr_rule_count_firing(rule, match->context, now);
     rule->passed = rule->passed || flow_is_reached(match, rule);
     if (rule->cooldown.low < rule->cooldown.high)
@@ -139,7 +142,8 @@ static void run_group(dr_match *match, dr_rule *first, const dr_event *event) {
     if (!race.winner)
         return;
     for (dr_rule *rule = first; rule < end; rule++) {
-        if (rule == race.winner || !competes(rule, first->group, event) || rule->verdict != DR_READY)
+        if (rule == race.winner || !competes(rule, first->group, event) ||
+            rule->verdict != DR_READY)
             continue;
         rule->verdict = DR_LOST;
         rule->rival = race.winner->actor.is.name;

@@ -8,7 +8,8 @@ enum { MAX_HOLDS = 256 };
 #define ROUNDING 1e-9
 
 bool dr_exit_has_conditions(const dr_exit *way) {
-    return !isnan(way->above) || !isnan(way->below) || !isnan(way->travel) || way->clear || way->when;
+    return !isnan(way->above) || !isnan(way->below) || !isnan(way->travel) || way->clear ||
+           way->when;
 }
 
 unsigned dr_exit_needs(const dr_match *match, const dr_exit *way) {

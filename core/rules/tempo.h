@@ -47,7 +47,13 @@ static inline director_key dr_tempo_name(const dr_tempo *tempo) {
 }
 
 /* What an exit still needs, one bit each. */
-enum { DR_NEEDS_TIME = 1, DR_NEEDS_ABOVE = 2, DR_NEEDS_BELOW = 4, DR_NEEDS_CLEAR = 8, DR_NEEDS_TRAVEL = 16 };
+enum {
+    DR_NEEDS_TIME = 1,
+    DR_NEEDS_ABOVE = 2,
+    DR_NEEDS_BELOW = 4,
+    DR_NEEDS_CLEAR = 8,
+    DR_NEEDS_TRAVEL = 16
+};
 
 bool dr_exit_has_conditions(const dr_exit *way);
 /* All but its `when`. */

@@ -14,18 +14,19 @@ static uint32_t draw_count(dr_match *match, const dr_item_set *set, dr_random *r
         lucky += dr_random_unit(random) < set->chance;
     }
     if (dr_world_level(match->world) && markers < fmax(set->min, 1))
-        dr_warn(&match->problems, set->is.place,
-                "items \"%s\": the level has %u markers tagged \"%s\", and at least %.0f are needed",
-                dr_match_name(match, set->is.name), (unsigned)markers, tag, fmax(set->min, 1));
+        dr_warn(
+            &match->problems, set->is.place,
+            "items \"%s\": the level has %u markers tagged \"%s\", and at least %.0f are needed",
+            dr_match_name(match, set->is.name), (unsigned)markers, tag, fmax(set->min, 1));
     return (uint32_t)fmin(fmin(fmax(lucky, set->min), fmin(set->max, markers)), DR_MAX_BATCH);
 }
 
 /* The request takes free markers in a random order, which makes an even choice among them. */
 static void deal(dr_match *match, const dr_item_set *set) {
     const dr_kind *kind = DR_FIND(match->kinds, set->is.name);
-    dr_random random = dr_random_stream(match->seed + match->levels_begun,
-                                        dr_match_name(match, set->is.name),
-                                        dr_match_name(match, set->markers));
+    dr_random random =
+        dr_random_stream(match->seed + match->levels_begun, dr_match_name(match, set->is.name),
+                         dr_match_name(match, set->markers));
     dr_request request = {.kind = set->is.name,
                           .at.marker = set->markers,
                           .spread = -1,

@@ -8,7 +8,8 @@ dr_wait dr_room_for(const dr_match *match, const dr_kind *kind) {
     if (kind->alive >= kind->limit)
         return DR_WAIT_KIND_LIMIT;
     if ((kind->hostile && match->agents.hostile >= match->agent_limit) ||
-        match->agents.count >= match->context->max_agents || match->agents.issued == DR_MAX_AGENT_ID)
+        match->agents.count >= match->context->max_agents ||
+        match->agents.issued == DR_MAX_AGENT_ID)
         return DR_WAIT_GLOBAL_LIMIT;
     return DR_WAIT_STEP;
 }

@@ -19,8 +19,9 @@ static dr_kind *draw_kind(dr_match *match, dr_queue *queue) {
     queue->batch.wait = DR_WAIT_NO_KIND;
     for (uint32_t i = 0; i < queue->kinds.count; i++) {
         dr_kind *kind = DR_FIND(match->kinds, queue->kinds.items[i].name);
-        double weight = fmin(dr_evaluate(match, &queue->actor, queue->kinds.items[i].amount, "kinds"),
-                             DR_MAX_AMOUNT);
+        double weight =
+            fmin(dr_evaluate(match, &queue->actor, queue->kinds.items[i].amount, "kinds"),
+                 DR_MAX_AMOUNT);
         if (weight <= 0)
             continue;
         if (kind_obstacle(match, queue, kind) != DR_WAIT_STEP) {

@@ -130,7 +130,8 @@ static uint32_t draw_batch(dr_match *match, dr_queue *queue) {
 }
 
 void dr_queue_count_firing(dr_match *match, dr_queue *queue) {
-    /* The part of a step by which it was late counts toward the next wait; a held firing does not. */
+    /* The part of a step by which it was late counts toward the next wait; a held firing does not.
+     */
     dr_time late = -dr_queue_timer_left(queue);
     queue->waited = late > 0 && late < match->clock.step && queue->firings ? late : 0;
     queue->draw = dr_random_unit(&queue->actor.random);

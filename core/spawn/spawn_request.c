@@ -29,7 +29,8 @@ void dr_requests_add(dr_match *match, const dr_request *request, dr_random *seed
 void dr_requests_cancel(dr_requests *requests, director_key name, uint64_t latest) {
     for (uint32_t i = 0; i < requests->list.count; i++) {
         dr_request *request = &requests->list.items[i];
-        if (request->serial > latest || (request->kind != name && request->queue != name && request->tag != name))
+        if (request->serial > latest ||
+            (request->kind != name && request->queue != name && request->tag != name))
             continue;
         dr_batch_end(&request->batch);
         request->time_left = request->kept_until = 0;
@@ -57,9 +58,9 @@ static void age(dr_match *match, dr_request *request, bool phase_ended) {
     if (phase_ended && request->ends_with_phase)
         request->time_left = 0;
     if (request->time_left <= 0 && request->batch.owed) {
-        dr_decide(match, (dr_decision){DR_DECIDED_EXPIRE, request->kind, request->rule,
-                                       dr_wait_code(request->batch.wait),
-                                       .amount = request->batch.owed});
+        dr_decide(match,
+                  (dr_decision){DR_DECIDED_EXPIRE, request->kind, request->rule,
+                                dr_wait_code(request->batch.wait), .amount = request->batch.owed});
         dr_batch_end(&request->batch);
         request->kept_until = 0;
     }

@@ -61,7 +61,8 @@ static void log_wait(dr_match *match, dr_queue *queue) {
         return;
     queue->logged = wait;
     if (wait != DR_WAIT_SPAWNED)
-        dr_decide(match, (dr_decision){DR_DECIDED_WAIT, queue->actor.is.name, 0, dr_wait_code(wait)});
+        dr_decide(match,
+                  (dr_decision){DR_DECIDED_WAIT, queue->actor.is.name, 0, dr_wait_code(wait)});
 }
 
 void dr_spawning_step(dr_match *match) {

@@ -1,4 +1,5 @@
-/* Wanderers that exist only as a seeded count for each stretch of flow until the area reaches them. */
+/* Wanderers that exist only as a seeded count for each stretch of flow until the area reaches them.
+ */
 #ifndef DR_STOCK_H
 #define DR_STOCK_H
 

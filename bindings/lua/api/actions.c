@@ -45,8 +45,8 @@ static int act(lua_State *lua, dr_action action) {
     if (script->match->actions.count == DR_MAX_ACTIONS)
         dr_raise(lua, "one call can take at most %d actions", DR_MAX_ACTIONS);
     action.owner = action.boost.owner = script->call->actor->is.name;
-    *(dr_action *)dr_allocated(lua, DR_PUSH(dr_match_memory(script->match), script->match->actions)) =
-        action;
+    *(dr_action *)dr_allocated(
+        lua, DR_PUSH(dr_match_memory(script->match), script->match->actions)) = action;
     return 0;
 }
 
@@ -90,7 +90,8 @@ static int spawn(lua_State *lua) {
         DR_OPTION(spawn_options, "queue", request.queue, dr_read_name, .category = DR_QUEUE_NAME),
         DR_OPTION(spawn_options, "tag", request.tag, dr_read_name),
         {"keep", read_keep},
-        DR_OPTION(spawn_options, "per_step", request.per_step, dr_read_count, DR_BETWEEN(1, DR_MAX_BATCH)),
+        DR_OPTION(spawn_options, "per_step", request.per_step, dr_read_count,
+                  DR_BETWEEN(1, DR_MAX_BATCH)),
         DR_OPTION(spawn_options, "expires", expires, dr_read_number, .most = INFINITY),
         {0}};
     dr_script *script = dr_while_acting(lua, "director.spawn");
@@ -135,9 +136,11 @@ static int despawn(lua_State *lua) {
 static int send(lua_State *lua, int index, dr_command command, const char *what) {
     dr_script *script = dr_script_of(lua);
     size_t length = 0;
-    const char *name = lua_type(lua, index) == LUA_TSTRING ? lua_tolstring(lua, index, &length) : NULL;
+    const char *name =
+        lua_type(lua, index) == LUA_TSTRING ? lua_tolstring(lua, index, &length) : NULL;
     if (dr_name_fault(name, length))
-        dr_raise(lua, "%s: the name %s", what, name ? dr_name_fault(name, length) : "must be a string");
+        dr_raise(lua, "%s: the name %s", what,
+                 name ? dr_name_fault(name, length) : "must be a string");
     lua_settop(lua, index + 1);
     dr_buffer_truncate(&script->scratch, 0);
     if (lua_isnil(lua, -1))
@@ -166,7 +169,8 @@ static int order(lua_State *lua) {
     if (index == DR_NO_AGENT)
         return 0;
     const dr_agent *agent = &agents->details[index];
-    return send(lua, 2, (dr_command){DIRECTOR_ORDER, agent->slot, .id = id, .kind = agent->kind->is.name},
+    return send(lua, 2,
+                (dr_command){DIRECTOR_ORDER, agent->slot, .id = id, .kind = agent->kind->is.name},
                 "director.order");
 }
 
@@ -179,7 +183,8 @@ typedef struct boost_options {
     DR_OPTION(boost_options, "seconds", seconds, dr_read_number, .most = INFINITY), \
         DR_OPTION(boost_options, "name", boost.name, dr_read_name)
 
-static int add_boost(lua_State *lua, const char *function, const dr_option *options, dr_boost boost) {
+static int add_boost(lua_State *lua, const char *function, const dr_option *options,
+                     dr_boost boost) {
     dr_time now = dr_while_acting(lua, function)->match->clock.now;
     boost_options given = {boost, NAN};
     given.boost.queue = check_declared(lua, 1, DR_QUEUE_NAME, function);
@@ -194,7 +199,8 @@ static int add_boost(lua_State *lua, const char *function, const dr_option *opti
 static int boost(lua_State *lua) {
     static const dr_option options[] = {
         DR_OPTION(boost_options, "cap", boost.cap, dr_read_number, DR_BETWEEN(-DR_LARGE, DR_LARGE)),
-        DR_OPTION(boost_options, "batch", boost.batch.low, dr_read_number, DR_BETWEEN(-DR_MAX_BATCH, DR_MAX_BATCH)),
+        DR_OPTION(boost_options, "batch", boost.batch.low, dr_read_number,
+                  DR_BETWEEN(-DR_MAX_BATCH, DR_MAX_BATCH)),
         DR_OPTION(boost_options, "rate", boost.rate, dr_read_number, .most = 1000),
         EITHER_BOOST,
         {0}};
@@ -208,7 +214,8 @@ static int override(lua_State *lua) {
         DR_OPTION(boost_options, "batch", boost.batch, dr_read_whole_range, .most = DR_MAX_BATCH),
         EITHER_BOOST,
         {0}};
-    dr_boost nothing = {.replaces = true, .cap = NAN, .rate = 1, .batch = {NAN, NAN}, .every = {NAN, NAN}};
+    dr_boost nothing = {
+        .replaces = true, .cap = NAN, .rate = 1, .batch = {NAN, NAN}, .every = {NAN, NAN}};
     return add_boost(lua, "director.override", options, nothing);
 }
 
@@ -228,14 +235,14 @@ static void read_agent(const dr_reading *reading, const dr_option *option, void 
     DR_OPTION(dr_event, #axis, position.axis, dr_read_number, DR_BETWEEN(-DR_LARGE, DR_LARGE))
 
 static int post(lua_State *lua) {
-    static const dr_option options[] = {
-        DR_OPTION(dr_event, "player", player, read_player),
-        DR_OPTION(dr_event, "agent", agent, read_agent),
-        DR_OPTION(dr_event, "amount", amount, dr_read_number, DR_BETWEEN(-DR_MAX_AMOUNT, DR_MAX_AMOUNT)),
-        COORDINATE(x),
-        COORDINATE(y),
-        COORDINATE(z),
-        {0}};
+    static const dr_option options[] = {DR_OPTION(dr_event, "player", player, read_player),
+                                        DR_OPTION(dr_event, "agent", agent, read_agent),
+                                        DR_OPTION(dr_event, "amount", amount, dr_read_number,
+                                                  DR_BETWEEN(-DR_MAX_AMOUNT, DR_MAX_AMOUNT)),
+                                        COORDINATE(x),
+                                        COORDINATE(y),
+                                        COORDINATE(z),
+                                        {0}};
     dr_script *script = dr_while_acting(lua, "director.post");
     dr_event event = {dr_check_name(lua, 1, "director.post: the event's name"),
                       .player = DIRECTOR_NOBODY, .amount = 1, .position = {NAN, NAN, 0}};
@@ -246,7 +253,8 @@ static int post(lua_State *lua) {
     dr_sandbox_charge(lua, ACTION_WORK);
     if (script->match->events.from_rules == DR_MAX_RULE_EVENTS) {
         dr_warn(&script->match->problems, script->call->actor->is.place,
-                "rules can post at most %d events in a step; more were dropped", DR_MAX_RULE_EVENTS);
+                "rules can post at most %d events in a step; more were dropped",
+                DR_MAX_RULE_EVENTS);
         return 0;
     }
     script->match->events.from_rules++;
@@ -256,18 +264,21 @@ static int post(lua_State *lua) {
 
 static int enter(lua_State *lua) {
     dr_while_acting(lua, "director.enter");
-    return act(lua, (dr_action){DR_ACTION_ENTER, check_declared(lua, 1, DR_PHASE_NAME, "director.enter")});
+    return act(
+        lua, (dr_action){DR_ACTION_ENTER, check_declared(lua, 1, DR_PHASE_NAME, "director.enter")});
 }
 
 static int hold(lua_State *lua) {
     dr_while_acting(lua, "director.hold");
     bool on = check_switch(lua, 1, "director.hold");
-    return act(lua, (dr_action){DR_ACTION_HOLD, optional_name(lua, 2, "director.hold: the name"), .on = on});
+    return act(lua, (dr_action){DR_ACTION_HOLD, optional_name(lua, 2, "director.hold: the name"),
+                                .on = on});
 }
 
 /* In a file it sets how the rule starts, as its own `enabled` would. */
 static int enable_in_file(lua_State *lua) {
-    dr_rule *rule = DR_FIND(dr_match_of(lua)->rules, dr_check_name(lua, 1, "director.enable: the rule"));
+    dr_rule *rule =
+        DR_FIND(dr_match_of(lua)->rules, dr_check_name(lua, 1, "director.enable: the rule"));
     if (!rule)
         return dr_raise(lua, "director.enable: no rule \"%s\" has been declared before this line",
                         lua_tostring(lua, 1));
@@ -281,7 +292,8 @@ static int enable(lua_State *lua) {
         return enable_in_file(lua);
     dr_while_acting(lua, "director.enable");
     director_key rule = check_declared(lua, 1, DR_RULE_NAME, "director.enable");
-    return act(lua, (dr_action){DR_ACTION_ENABLE, rule, .on = check_switch(lua, 2, "director.enable")});
+    return act(lua,
+               (dr_action){DR_ACTION_ENABLE, rule, .on = check_switch(lua, 2, "director.enable")});
 }
 
 void dr_open_actions(lua_State *lua) {

@@ -45,7 +45,22 @@ static int give_players(lua_State *lua, dr_script *script) {
     return 1;
 }
 
-enum { TIME, DT, PHASE, PHASE_TIME, PREVIOUS, INTENSITY, FLOW, PROGRESS, PLAYERS, TEAM, WORLD, EVENT, QUEUE, STATE };
+enum {
+    TIME,
+    DT,
+    PHASE,
+    PHASE_TIME,
+    PREVIOUS,
+    INTENSITY,
+    FLOW,
+    PROGRESS,
+    PLAYERS,
+    TEAM,
+    WORLD,
+    EVENT,
+    QUEUE,
+    STATE
+};
 static const char *const context_fields[] = {
     "time",    "dt",   "phase", "phase_time", "previous_phase", "intensity", "flow", "progress",
     "players", "team", "world", "event",      "queue",          "state",     NULL};
@@ -124,7 +139,8 @@ static int get_event(lua_State *lua, int field) {
 }
 
 enum { QUEUE_NAME, SINCE, SPAWNED_IN_PHASE, QUEUE_ALIVE, CREDITS };
-static const char *const queue_fields[] = {"name", "since", "spawned_in_phase", "alive", "credits", NULL};
+static const char *const queue_fields[] = {"name",  "since",   "spawned_in_phase",
+                                           "alive", "credits", NULL};
 
 static int get_queue(lua_State *lua, int field) {
     const dr_script *script = dr_script_of(lua);
@@ -215,10 +231,11 @@ dr_tally dr_check_window(lua_State *lua, const dr_history *history) {
         dr_raise(lua, "count and sum look back from 0 to %d seconds, got %s", DR_HISTORY_SECONDS,
                  dr_describe_briefly(lua, 3, got, sizeof got));
     dr_time span = dr_nanoseconds(seconds);
-    dr_tally total = dr_history_total(
-        history, dr_find_name(&match->context->names, lua_tostring(lua, 2)), match->clock.now, span);
-    dr_sandbox_charge(lua, (total.count < span / match->clock.step ? total.count
-                                                                   : span / match->clock.step) / 8);
+    dr_tally total =
+        dr_history_total(history, dr_find_name(&match->context->names, lua_tostring(lua, 2)),
+                         match->clock.now, span);
+    dr_sandbox_charge(
+        lua, (total.count < span / match->clock.step ? total.count : span / match->clock.step) / 8);
     return total;
 }
 

@@ -43,7 +43,8 @@ static int distance(lua_State *lua) {
 
 static int cell(lua_State *lua) {
     const dr_world *world = check_world(lua, "director.level.cell");
-    dr_cell at = dr_world_cell_at(world, dr_check_position(lua, 1, "director.level.cell: the place"));
+    dr_cell at =
+        dr_world_cell_at(world, dr_check_position(lua, 1, "director.level.cell: the place"));
     lua_pushinteger(lua, at.x);
     lua_pushinteger(lua, at.y);
     lua_pushinteger(lua, at.floor);
@@ -52,7 +53,8 @@ static int cell(lua_State *lua) {
 
 static int flow(lua_State *lua) {
     const dr_world *world = check_world(lua, "director.level.flow");
-    double walked = dr_world_flow(world, dr_check_position(lua, 1, "director.level.flow: the place"));
+    double walked =
+        dr_world_flow(world, dr_check_position(lua, 1, "director.level.flow: the place"));
     if (walked < 0)
         lua_pushnil(lua);
     else
@@ -66,13 +68,19 @@ static int length(lua_State *lua) {
 }
 
 static void push_marker(lua_State *lua, const director_marker *marker) {
-    const director_value fields[] = {
-        director_string("tag"),        director_string(marker->tag),
-        director_string("name"),       director_string(marker->name),
-        director_string("x"),          director_number(marker->x),
-        director_string("y"),          director_number(marker->y),
-        director_string("z"),          director_number(marker->z),
-        director_string("properties"), marker->properties.type ? marker->properties : director_table(NULL, 0)};
+    const director_value fields[] = {director_string("tag"),
+                                     director_string(marker->tag),
+                                     director_string("name"),
+                                     director_string(marker->name),
+                                     director_string("x"),
+                                     director_number(marker->x),
+                                     director_string("y"),
+                                     director_number(marker->y),
+                                     director_string("z"),
+                                     director_number(marker->z),
+                                     director_string("properties"),
+                                     marker->properties.type ? marker->properties
+                                                             : director_table(NULL, 0)};
     director_value table = director_table(fields, DR_COUNT_OF(fields) / 2);
     dr_lua_push(lua, &table);
 }
@@ -125,9 +133,9 @@ static int serial(lua_State *lua) {
 
 void dr_open_level(lua_State *lua) {
     static const luaL_Reg functions[] = {
-        {"distance", distance}, {"cell", cell},     {"flow", flow}, {"length", length},
-        {"markers", markers},   {"inside", inside}, {"sees", sees}, {"serial", serial},
-        {NULL, NULL}};
+        {"distance", distance}, {"cell", cell},       {"flow", flow},
+        {"length", length},     {"markers", markers}, {"inside", inside},
+        {"sees", sees},         {"serial", serial},   {NULL, NULL}};
     lua_newtable(lua);
     luaL_setfuncs(lua, functions, 0);
     lua_createtable(lua, 0, 1);

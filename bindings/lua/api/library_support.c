@@ -1,7 +1,6 @@
 /* What libraries need to give errors as good as the director's own. */
 #include "bindings/lua/api/objects.h"
 #include "bindings/lua/declaring.h"
-#include "bindings/lua/sandbox/fault.h"
 
 #include <string.h>
 
@@ -24,7 +23,8 @@ static void merge_option(lua_State *lua, const dr_reading *reading) {
     if (lua_gettable(lua, DEFAULTS) == LUA_TNIL) {
         dr_spelling spelling = {.wrong = key};
         dr_offer_keys(lua, DEFAULTS, &spelling);
-        dr_raise(lua, "%s: unknown key \"%.60s\"%s", reading->what, key, dr_spelling_hint(&spelling));
+        dr_raise(lua, "%s: unknown key \"%.60s\"%s", reading->what, key,
+                 dr_spelling_hint(&spelling));
     }
     lua_pushvalue(lua, KEY);
     lua_gettable(lua, 2);
@@ -105,7 +105,7 @@ static int where(lua_State *lua) {
     char path[256];
     int line;
     dr_sandbox_where(lua, path, sizeof path, &line);
-    dr_push_text(lua, path);
+    dr_push_string(lua, path);
     lua_pushinteger(lua, line);
     return 2;
 }
@@ -148,14 +148,14 @@ static int suggest(lua_State *lua) {
         dr_spelling_offer(&spelling, valid);
         lua_pop(lua, 1);
     }
-    dr_push_text(lua, dr_spelling_hint(&spelling));
+    dr_push_string(lua, dr_spelling_hint(&spelling));
     return 1;
 }
 
 void dr_open_library_support(lua_State *lua) {
     static const luaL_Reg functions[] = {
-        {"options", options}, {"expect", expect}, {"declared", declared}, {"file", file},
-        {"where", where},     {"fail", fail},     {"warn", warn},         {"suggest", suggest},
-        {NULL, NULL}};
+        {"options", options}, {"expect", expect},   {"declared", declared},
+        {"file", file},       {"where", where},     {"fail", fail},
+        {"warn", warn},       {"suggest", suggest}, {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
 }

@@ -12,7 +12,8 @@ void dr_offer_keys(lua_State *lua, int table, dr_spelling *spelling) {
 }
 
 static int refuse_assignment(lua_State *lua) {
-    return dr_raise(lua, "%s.%.60s cannot be assigned; keep your own values in ctx.state, "
+    return dr_raise(lua,
+                    "%s.%.60s cannot be assigned; keep your own values in ctx.state, "
                     "player.state or director.state",
                     lua_tostring(lua, lua_upvalueindex(1)),
                     lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "?");
@@ -56,8 +57,8 @@ static int index_object(lua_State *lua) {
     dr_spelling spelling = {.wrong = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "?"};
     lua_pushvalue(lua, lua_upvalueindex(1));
     dr_offer_keys(lua, lua_gettop(lua), &spelling);
-    return dr_raise(lua, "%s has no %s \"%.60s\"%s", class_of->name, class_of->member, spelling.wrong,
-                    dr_spelling_hint(&spelling));
+    return dr_raise(lua, "%s has no %s \"%.60s\"%s", class_of->name, class_of->member,
+                    spelling.wrong, dr_spelling_hint(&spelling));
 }
 
 void dr_push_object(lua_State *lua, const dr_object_class *class_of) {

@@ -51,7 +51,8 @@ static void declare_param(lua_State *lua) {
         DR_OPTION(dr_param, "help", help, dr_read_text),
         {0}};
     dr_script *script = dr_script_of(lua);
-    dr_param param = {dr_name_here(lua, -2, "director.params"), .min = NAN, .max = NAN, .step = NAN};
+    dr_param param = {dr_name_here(lua, -2, "director.params"), .min = NAN, .max = NAN,
+                      .step = NAN};
     dr_reading reading = dr_reading_of(lua, "param \"%s\"", lua_tostring(lua, -2));
     if (lua_istable(lua, -1))
         dr_read_options(&reading, -1, options, &param);
@@ -63,7 +64,8 @@ static void declare_param(lua_State *lua) {
     const dr_tweak *tweak = dr_take_tweak(script, param.is.name);
     const director_value *value = tweak ? &tweak->value : &param.initial;
     check_suits(&reading, &param, value);
-    dr_allocated(lua, dr_copy_value(&script->match->declarations, value, &param.value) ? script : NULL);
+    dr_allocated(lua,
+                 dr_copy_value(&script->match->declarations, value, &param.value) ? script : NULL);
     dr_param *declared = DR_DECLARE(&reading, &param.is, script->params);
     param.read_while_loading = declared->read_while_loading;
     *declared = param;

@@ -78,7 +78,8 @@ static int held(lua_State *lua) {
         lua_getfield(lua, 1, lua_tostring(lua, 2));
         dr_raise(lua, "player:held: \"%s\" is a built-in field, not a fact", lua_tostring(lua, 2));
     }
-    lua_pushnumber(lua, dr_seconds(match->clock.now - (fact ? fact->changed_at : player->joined_at)));
+    lua_pushnumber(lua,
+                   dr_seconds(match->clock.now - (fact ? fact->changed_at : player->joined_at)));
     return 1;
 }
 
@@ -109,7 +110,8 @@ enum { X, Y, Z, FACING, ALIVE, INTENSITY, IDLE, FLOW };
 
 /* The fields that change all the time, and whatever a fact of the same name must shadow. */
 static const dr_object_class computed = {
-    .fields = (const char *const[]){"x", "y", "z", "facing", "alive", "intensity", "idle", "flow", NULL},
+    .fields =
+        (const char *const[]){"x", "y", "z", "facing", "alive", "intensity", "idle", "flow", NULL},
     .methods = (const luaL_Reg[]){{"apart", apart}, {"ahead_by", ahead_by}, {NULL, NULL}}};
 
 static int get_computed(lua_State *lua, const dr_player *player, lua_Integer field) {
@@ -128,9 +130,9 @@ static int get_computed(lua_State *lua, const dr_player *player, lua_Integer fie
 }
 
 int dr_unknown_fact(lua_State *lua, const char *name, dr_spelling *spelling) {
-    return dr_raise(lua,
-                    "unknown %s fact \"%.60s\"%s; declare it in director.facts, or have the game set it",
-                    name, spelling->wrong, dr_spelling_hint(spelling));
+    return dr_raise(
+        lua, "unknown %s fact \"%.60s\"%s; declare it in director.facts, or have the game set it",
+        name, spelling->wrong, dr_spelling_hint(spelling));
 }
 
 /* The __index of the table of facts. Its upvalues are the player and the computed members; the
@@ -176,8 +178,9 @@ static void copy_facts(lua_State *lua, dr_facts *facts, const dr_facts *defaults
         dr_fact *fact = &facts->list.items[i];
         if (!all && !fact->fresh)
             continue;
-        const director_value *value =
-            fact->value.type != DIRECTOR_NIL ? &fact->value : dr_facts_get(defaults, NULL, fact->name);
+        const director_value *value = fact->value.type != DIRECTOR_NIL
+                                          ? &fact->value
+                                          : dr_facts_get(defaults, NULL, fact->name);
         dr_push_name(lua, fact->name);
         dr_lua_push(lua, value ? value : &nil);
         lua_rawset(lua, -3);
@@ -201,9 +204,9 @@ static int describe_player(lua_State *lua) {
 }
 
 static dr_player_view new_view(lua_State *lua, dr_player *player) {
-    static const luaL_Reg reserved[] = {{"nearest", nearest}, {"near", count_near},
+    static const luaL_Reg reserved[] = {{"nearest", nearest},    {"near", count_near},
                                         {"count", count_events}, {"sum", sum_events},
-                                        {"held", held},       {NULL, NULL}};
+                                        {"held", held},          {NULL, NULL}};
     dr_script *script = dr_script_of(lua);
     char id[24];
     dr_format(id, sizeof id, "%" PRId64, player->id);

@@ -51,8 +51,8 @@ static int alive(lua_State *lua) {
 static int pending(lua_State *lua) {
     const dr_requests *requests = &dr_while_playing(lua, "director.pending")->match->requests;
     dr_sandbox_charge(lua, requests->list.count / 4);
-    lua_pushinteger(
-        lua, (lua_Integer)dr_requests_pending(requests, dr_check_filter(lua, 1, "director.pending")));
+    lua_pushinteger(lua, (lua_Integer)dr_requests_pending(
+                             requests, dr_check_filter(lua, 1, "director.pending")));
     return 1;
 }
 
@@ -91,7 +91,8 @@ static int list_agents(lua_State *lua) {
     const dr_agents *agents = &script->match->agents;
     director_key name = dr_check_filter(lua, 1, "director.agents");
     bool anywhere = lua_isnoneornil(lua, 2);
-    dr_point at = anywhere ? (dr_point){0} : dr_check_position(lua, 2, "director.agents: the place");
+    dr_point at =
+        anywhere ? (dr_point){0} : dr_check_position(lua, 2, "director.agents: the place");
     double radius = anywhere ? INFINITY : dr_check_radius(lua, 3, "director.agents");
     dr_sandbox_charge(lua, agents->count / 4);
     dr_arena_reset(&script->scratch_values);
@@ -126,7 +127,8 @@ static int count_near(lua_State *lua) {
     dr_point at = dr_check_position(lua, 1, "director.near: the place");
     double radius = dr_check_radius(lua, 2, "director.near");
     dr_sandbox_charge(lua, agents->count / 8);
-    lua_pushinteger(lua, dr_agents_near(agents, at, radius, dr_check_filter(lua, 3, "director.near")));
+    lua_pushinteger(lua,
+                    dr_agents_near(agents, at, radius, dr_check_filter(lua, 3, "director.near")));
     return 1;
 }
 
@@ -168,9 +170,10 @@ static int metres(lua_State *lua) {
 }
 
 void dr_open_questions(lua_State *lua) {
-    static const luaL_Reg functions[] = {
-        {"alive", alive},     {"pending", pending},    {"agents", list_agents}, {"agent", find_agent},
-        {"near", count_near}, {"player", find_player}, {"metres", metres},      {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"alive", alive},        {"pending", pending},
+                                         {"agents", list_agents}, {"agent", find_agent},
+                                         {"near", count_near},    {"player", find_player},
+                                         {"metres", metres},      {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
     dr_sandbox_push_globals(lua);
     lua_getfield(lua, -1, "math");

@@ -9,7 +9,7 @@ static bool has_prefix(const char *text, const char *prefix) {
 }
 
 static void add_phase_trigger(const dr_reading *reading, dr_keys *phases, const char *name) {
-    dr_push_text(reading->lua, name);
+    dr_push_string(reading->lua, name);
     dr_read_name(reading, &(dr_option){"the phase in `on`", .category = DR_PHASE_NAME},
                  &phases->items[phases->count++]);
     lua_pop(reading->lua, 1);
@@ -56,10 +56,9 @@ static void read_triggers(const dr_reading *reading, const dr_option *option, vo
 
 #define PRIORITY \
     DR_OPTION(dr_rule, "priority", priority, dr_read_number, DR_BETWEEN(-DR_LARGE, DR_LARGE))
-#define EITHER_RULE                                                                     \
-    DR_OPTION(dr_rule, "run", run, dr_read_function),                                   \
-        DR_OPTION(dr_rule, "on", on, read_triggers), PRIORITY,                          \
-        DR_OPTION(dr_rule, "phases", phases, dr_read_names, .category = DR_PHASE_NAME), \
+#define EITHER_RULE                                                                                \
+    DR_OPTION(dr_rule, "run", run, dr_read_function), DR_OPTION(dr_rule, "on", on, read_triggers), \
+        PRIORITY, DR_OPTION(dr_rule, "phases", phases, dr_read_names, .category = DR_PHASE_NAME),  \
         DR_OPTION(dr_rule, "enabled", starts_enabled, dr_read_flag)
 
 static const dr_option intensity_options[] = {

@@ -108,7 +108,8 @@ static int pass_to_tool(lua_State *lua, int tool, const char *category, const dr
         dr_reject(&reading, "its argument", "a table");
     dr_read_tweaked(&reading, 1, category, 0, options, &(dr_keys){0});
     const director_value *data = dr_plain_value(lua, 1, reading.what);
-    dr_allocated(lua, dr_copy_value(&script->match->declarations, data, &settings->data) ? script : NULL);
+    dr_allocated(lua, dr_copy_value(&script->match->declarations, data, &settings->data) ? script
+                                                                                         : NULL);
     settings->place = dr_here(lua);
     return 0;
 }
@@ -160,10 +161,14 @@ static int set(lua_State *lua) {
 }
 
 void dr_open_settings(lua_State *lua) {
-    static const luaL_Reg functions[] = {{"facts", declare_facts},   {"intensity", declare_intensity},
-                                         {"area", declare_area},     {"limits", declare_limits},
-                                         {"sim", declare_sim},       {"targets", declare_targets},
-                                         {"set", set},               {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"facts", declare_facts},
+                                         {"intensity", declare_intensity},
+                                         {"area", declare_area},
+                                         {"limits", declare_limits},
+                                         {"sim", declare_sim},
+                                         {"targets", declare_targets},
+                                         {"set", set},
+                                         {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
 }
 
@@ -173,8 +178,8 @@ static void finish_area(lua_State *lua, dr_area *area, dr_place place) {
     area->walk = isnan(area->walk) ? area->radius * 2 : area->walk;
     area->despawn = isnan(area->despawn) ? area->radius * 1.5 : area->despawn;
     if (area->despawn <= area->radius)
-        dr_raise_at(lua, place, "director.area: despawn (%g) must exceed radius (%g)", area->despawn,
-                    area->radius);
+        dr_raise_at(lua, place, "director.area: despawn (%g) must exceed radius (%g)",
+                    area->despawn, area->radius);
     if (area->min > area->radius || area->min > area->walk)
         dr_raise_at(lua, place, "director.area: min (%g) must not exceed radius (%g) or walk (%g)",
                     area->min, area->radius, area->walk);
@@ -183,7 +188,8 @@ static void finish_area(lua_State *lua, dr_area *area, dr_place place) {
 static bool has_tweak_below(const dr_script *script, const char *prefix) {
     const dr_tweaks *tweaks = &script->loading->tweaks;
     for (uint32_t i = 0; i < tweaks->list.count; i++)
-        if (!strncmp(dr_match_name(script->match, tweaks->list.items[i].name), prefix, strlen(prefix)))
+        if (!strncmp(dr_match_name(script->match, tweaks->list.items[i].name), prefix,
+                     strlen(prefix)))
             return true;
     return false;
 }

@@ -90,7 +90,8 @@ static dr_entries read_entries(const dr_reading *reading, const dr_option *optio
         char key[DR_MAX_NAME + 32];
         lua_rawgeti(lua, table + 1, i + 1);
         dr_format(key, sizeof key, "each key of %s", option->key);
-        dr_read_name(reading, &(dr_option){key, .category = option->category}, &entries.items[i].name);
+        dr_read_name(reading, &(dr_option){key, .category = option->category},
+                     &entries.items[i].name);
         dr_format(key, sizeof key, "%s.%s", option->key, lua_tostring(lua, -1));
         lua_gettable(lua, table);
         dr_read_amount(reading, &(dr_option){key, .most = option->most}, &entries.items[i].amount);
@@ -117,7 +118,8 @@ static void read_cap(const dr_reading *reading, const dr_option *option, void *f
     dr_cap *cap = field;
     cap->phased = lua_istable(reading->lua, -1);
     if (dr_list_length(reading->lua, -1) > 0)
-        dr_reject(reading, option->key, "a number, a function, or numbers by phase as in { peak = 6 }");
+        dr_reject(reading, option->key,
+                  "a number, a function, or numbers by phase as in { peak = 6 }");
     if (cap->phased)
         cap->by_phase = read_entries(reading, option);
     else

@@ -3,11 +3,11 @@
 
 #include <math.h>
 
-#define CONDITIONS(type, way)                                             \
-    DR_OPTION(type, "min", way min, dr_read_number, .most = INFINITY),     \
-        DR_OPTION(type, "above", way above, dr_read_number, .most = 100), \
-        DR_OPTION(type, "below", way below, dr_read_number, .most = 100), \
-        DR_OPTION(type, "clear", way clear, dr_read_flag),                \
+#define CONDITIONS(type, way)                                                    \
+    DR_OPTION(type, "min", way min, dr_read_number, .most = INFINITY),           \
+        DR_OPTION(type, "above", way above, dr_read_number, .most = 100),        \
+        DR_OPTION(type, "below", way below, dr_read_number, .most = 100),        \
+        DR_OPTION(type, "clear", way clear, dr_read_flag),                       \
         DR_OPTION(type, "travel", way travel, dr_read_number, .most = DR_LARGE), \
         DR_OPTION(type, "when", way when, dr_read_function)
 
@@ -103,7 +103,8 @@ static int declare_tempo(lua_State *lua) {
     lua_settop(lua, 1);
     int count = dr_list_length(lua, 1);
     if (count < 1)
-        dr_raise(lua, "director.tempo needs a list of phases, as in { { \"calm\", duration = 10 } }");
+        dr_raise(lua,
+                 "director.tempo needs a list of phases, as in { { \"calm\", duration = 10 } }");
     script->loading->tempo_place = dr_here(lua);
     tempo->phases.count = 0;
     for (int i = 1; i <= count; i++) {

@@ -9,8 +9,6 @@ int dr_fault_handler(lua_State *lua);
 /* For a failure at the running line. It allocates nothing. */
 void dr_fault_describe(lua_State *lua, dr_fault_cause cause, const char *message);
 void dr_fault_describe_memory(dr_sandbox *sandbox);
-/* Lets messages that begin with this path, whole or as Lua cuts it, be traced to it. */
-void dr_fault_learn_path(lua_State *lua, const char *path);
 /* The whole path of a frame or function whose "S" fields are filled. */
 const char *dr_frame_path(const lua_Debug *frame);
 

@@ -79,6 +79,8 @@ int dr_sandbox_abort(lua_State *lua, const char *message);
  * UTF-16 or bytecode or has smart quotes or non-breaking spaces in its code. Its first upvalue is
  * the globals. Gives false with the message on the stack instead of raising a syntax error. */
 bool dr_sandbox_compile(lua_State *lua, const char *path, const char *text, size_t length);
+/* Lets a message that begins "path:line: " be placed there. Compiling a script does it too. */
+void dr_fault_learn_path(lua_State *lua, const char *path);
 /* Pushes the table that scripts see as their globals. Reading an undefined global gives nil while
  * loading, and once sealed is an error that offers the nearest spelling. */
 void dr_sandbox_push_globals(lua_State *lua);
