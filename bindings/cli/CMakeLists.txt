@@ -6,6 +6,7 @@ elseif(NOT EXISTS ${PROJECT_SOURCE_DIR}/bindings/c/match.c)
 endif()
 add_executable(director_program ${sources})
 director_configure(director_program)
+director_embed(director_program cli_starter_files ${CMAKE_CURRENT_SOURCE_DIR}/starter *)
 set_target_properties(director_program PROPERTIES
   OUTPUT_NAME director RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

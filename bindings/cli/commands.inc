@@ -1,3 +1,6 @@
 /* The program's commands, in the order of its help. COMMAND(x) is cli_x_command, in x.c. */
+COMMAND(new)
+COMMAND(check)
+COMMAND(sim)
 COMMAND(level)
 COMMAND(help)

@@ -17,8 +17,9 @@ int cli_fail(const char *format, ...) DR_PRINTF(1, 2);
 void cli_real_path(const char *rules, const char *file, char path[CLI_MAX_PATH]);
 
 void cli_report(const char *rules, const director_log_entry *entry);
-/* Reports a message that may begin with "file:line: ", as director_message does, and gives
- * CLI_FAILURE. */
+/* Splits a message that may begin with "file:line: ", as director_message does. */
+director_log_entry cli_parse_message(const char *message, char file[CLI_MAX_PATH]);
+/* Reports such a message and gives CLI_FAILURE. */
 int cli_report_message(const char *rules, const char *message);
 /* A log hook for director_config, with the RULES operand as its `user`. It leaves out
  * DIRECTOR_LOG_INFO. */

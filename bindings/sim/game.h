@@ -90,7 +90,7 @@ typedef struct sim_quest {
     sim_point goal, checkpoint;
     sim_cells trail; /* from the checkpoint toward the goal; empty on an open plane */
     bool has_goal, cut_off, achieved;
-    double work_left, replan_at, stalled_for;
+    double set_out_at, work_left, replan_at, stalled_for;
 } sim_quest;
 
 /* Everything that a save holds. */

@@ -32,6 +32,16 @@ static bool was_visited(const sim_quest *quest, size_t index) {
     return false;
 }
 
+static bool has_agent(const dr_sim *sim, const director_marker *marker, const char *kind) {
+    director_key name = dr_find_name(&sim->names, kind);
+    SIM_EACH(const sim_agent, agent, sim->state.agents) {
+        if (agent->id && agent->kind_name == name &&
+            sim_distance(agent->walker.at, place_of(marker)) <= sim_reach(sim))
+            return true;
+    }
+    return false;
+}
+
 static double rank(dr_sim *sim, const sim_objective *objective, const director_marker *marker) {
     if (objective->order == SIM_RANDOM)
         return dr_random_unit(&sim->state.random);
@@ -46,7 +56,8 @@ int32_t dr_sim_choose_marker(dr_sim *sim, const sim_objective *objective) {
     double least = HUGE_VAL;
     for (size_t i = 0; (marker = dr_sim_next_marker(sim, objective->markers, &i)); i++) {
         double score = rank(sim, objective, marker);
-        if (score < least && !was_visited(&sim->state.quest, i)) {
+        if (score < least && !was_visited(&sim->state.quest, i) &&
+            (!objective->kind || has_agent(sim, marker, objective->kind))) {
             least = score;
             best = (int32_t)i;
         }

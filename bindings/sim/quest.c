@@ -3,6 +3,7 @@
 #include "bindings/sim/game.h"
 
 #define WANDER_METRES 25.0
+#define SETTLING_SECONDS 0.5 /* for the director to put out a level's items */
 #define REPLAN_SECONDS 10.0
 enum { SHORTCUT_CELLS = 16 };
 
@@ -46,6 +47,7 @@ void dr_sim_begin_quest(dr_sim *sim) {
     sim_quest *quest = &sim->state.quest;
     quest->objective = quest->done = quest->visited.count = quest->trail.count = 0;
     quest->achieved = false;
+    quest->set_out_at = sim->state.time + SETTLING_SECONDS;
     dr_sim_resume_quest(sim, dr_sim_start(sim));
     SIM_EACH(sim_agent, agent, sim->state.agents) {
         dr_sim_forget_agent(sim, agent);
@@ -93,6 +95,8 @@ static void choose_goal(dr_sim *sim) {
     bool finished = quest->marker < 0 && quest->achieved;
     if (finished)
         end_round(sim);
+    if (sim->state.time < quest->set_out_at)
+        return;
     if (quest->marker < 0 && sim->settings->after != SIM_WANDER) {
         quest->objective = 0;
         quest->marker = finished ? next_marker(sim) : -1;
@@ -169,7 +173,7 @@ void dr_sim_step_quest(dr_sim *sim, double dt) {
         if (quest->work_left <= 0)
             complete_goal(sim, worker, objective);
     }
-    if (!quest->has_goal)
+    if (!quest->has_goal && sim->state.time >= quest->set_out_at)
         choose_goal(sim);
 }
 

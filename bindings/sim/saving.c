@@ -134,6 +134,7 @@ static void visit_quest(dr_sim *sim, dr_visitor *visitor, sim_quest *quest) {
     FLAG(quest, has_goal);
     FLAG(quest, cut_off);
     FLAG(quest, achieved);
+    NUMBER(quest, set_out_at);
     NUMBER(quest, work_left);
     NUMBER(quest, replan_at);
     NUMBER(quest, stalled_for);

@@ -48,6 +48,7 @@ static const sim_field kind_fields[] = {
 
 static const sim_field objective_fields[] = {
     {OBJECTIVE(markers), SIM_TEXT},
+    {OBJECTIVE(kind), SIM_TEXT},
     {OBJECTIVE(count), SIM_WHOLE, 1e9, 1, 1e9},
     {OBJECTIVE(order), SIM_CHOICE, SIM_NEAREST, .choices = visitings},
     {OBJECTIVE(seconds), SIM_RANGE, 0, 0, 1e9},
@@ -164,6 +165,10 @@ static void read_objective(sim_reader *reader, const director_value *value,
     read_with_effect(reader, bare ? NULL : value, objective_fields, objective, &objective->effect);
     if (bare)
         objective->markers = dr_sim_read_text(reader, value);
+    if (objective->kind)
+        dr_sim_find_declared(reader, "kinds", "kind", objective->kind);
+    if (!objective->markers)
+        objective->markers = objective->kind;
     if (!objective->markers)
         dr_sim_refuse(reader, "needs \"markers\", the tag of the markers to go to");
 }

@@ -52,7 +52,7 @@ typedef struct sim_kind {
 typedef enum sim_visiting { SIM_NEAREST, SIM_LISTED, SIM_RANDOM } sim_visiting;
 
 typedef struct sim_objective {
-    const char *markers;
+    const char *markers, *kind; /* `kind` may be NULL */
     uint32_t count, order;
     dr_range seconds;
     double patience;
