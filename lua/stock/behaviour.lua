@@ -46,6 +46,21 @@ local function declare(settings, on, when, run)
   }))
 end
 
+local DIRECTIONS = { "ahead", "behind", "anywhere" }
+
+---@param rule string
+---@param from any
+local function check_from(rule, from)
+  if not from then return end
+  for name, weight in pairs(type(from) == "table" and from or { [tostring(from)] = 1 }) do
+    if name ~= "ahead" and name ~= "behind" and name ~= "anywhere" then
+      local hint = director.suggest(tostring(name), DIRECTIONS)
+      options.refuse(rule, ('from: unknown direction "%s"%s'):format(name, hint))
+    end
+    options.check_number(rule, "from." .. name, weight)
+  end
+end
+
 ---@param rule string
 ---@param given? stock.Pressure
 ---@param defaults table
@@ -56,6 +71,7 @@ local function read_pressure(rule, given, defaults)
   if not given or given.kind == nil then settings.kind = "boss" end
   options.expect(rule, "kind", settings.kind)
   options.expect(rule, "queue", settings.queue)
+  check_from(rule, settings.from)
   if given and given.cap and not given.queue then
     options.refuse(rule, 'cap needs the queue that it adds to: queue = "NAME"')
   end

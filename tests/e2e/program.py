@@ -42,3 +42,9 @@ class ProgramTest(unittest.TestCase):
 
     def director_json(self, *arguments, **options):
         return json.loads(self.director(*arguments, "--json", **options).stdout)
+
+    def simulate(self, rules, *arguments, **options):
+        """Gives the summary and the trace of a simulated match."""
+        trace = self.folder / "trace.jsonl"
+        summary = self.director_json("sim", rules, "--trace", trace, *arguments, **options)
+        return summary, [json.loads(line) for line in trace.read_text("utf-8").splitlines()]
