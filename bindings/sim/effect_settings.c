@@ -56,6 +56,8 @@ static void read_setting(sim_reader *reader, const director_value *value, sim_te
         dr_sim_expect(reader,
                       term->fact.initial.type == DIRECTOR_STRING ? "a string" : "true or false",
                       value);
+    else if (value->type == DIRECTOR_STRING && value->count > DR_MAX_NAME)
+        dr_sim_refuse(reader, "is longer than %d bytes", DR_MAX_NAME);
     else
         term->value = lasting_copy(reader, value);
 }
