@@ -125,8 +125,10 @@ struct dr_sim {
     char message[1024];
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot be in parentheses. */
 #define SIM_EACH(type, item, array) \
     for (type *item = (array).items; item && item < (array).items + (array).count; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline director_player_id sim_id(const dr_sim *sim, const sim_bot *bot) {
     return bot ? bot - sim->state.bots.items + 1 : DIRECTOR_NOBODY;

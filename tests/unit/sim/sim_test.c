@@ -15,26 +15,32 @@ typedef struct game {
 #define STILL "director.sim { bot = { speed = 0, range = 0 } } "
 
 /* Uses every part of the state: roles, orders, objectives, doors, stairs, timers and moods. */
-#define BUSY_RULES                                                                                 \
-    ENDLESS                                                                                        \
-        "director.area { radius = 12, min = 3, sight = 0 } "                                       \
-        "director.facts { player = { health = 100, ammo = 20, mood = 'calm' }, world = { n = 0 } " \
-        "}"                                                                                        \
-        "director.kind('walker') director.kind('rival') director.kind('kit', { hostile = false })" \
-        "director.queue('q', { kinds = { 'walker', 'rival', 'kit' }, cap = 9, every = 0.5 })"      \
-        "director.behaviour_rule('post', { every = 7, run = function()"                            \
-        "  for _, a in ipairs(director.agents('walker')) do director.order(a.id, 'guard', {}) "    \
-        "end end })"                                                                               \
-        "director.sim { players = 3, bot = { stray = 0.2, rush = 0.2 },"                           \
-        "  kinds = { walker = { damage = 30 }, rival = { role = 'racer', lifetime = 20 },"         \
-        "            kit = { add = { ammo = { 1, 9 } } } },"                                       \
-        "  objectives = { { markers = 'lever', seconds = { 1, 3 }, add = { n = 1 } }, 'exit' },"   \
-        "  reactions = { { every = { 2, 9 }, wait = 1, set = { mood = 'tense' } } } }"
-#define HOUSE                                                                                  \
-    "####################\n#S.......#.......l.#\n#..##....+.........#\n#l.##....#......<..#\n" \
-    "####################\n==\n"                                                               \
-    "####################\n#E.......#.........#\n#..................#\n#........#......>..#\n" \
-    "####################\nl = lever\n"
+static const char busy_rules[] = ENDLESS
+    "director.area { radius = 12, min = 3, sight = 0 } "
+    "director.facts { player = { health = 100, ammo = 20, mood = 'calm' }, world = { n = 0 } }"
+    "director.kind('walker') director.kind('rival') director.kind('kit', { hostile = false })"
+    "director.queue('q', { kinds = { 'walker', 'rival', 'kit' }, cap = 9, every = 0.5 })"
+    "director.behaviour_rule('post', { every = 7, run = function()"
+    "  for _, a in ipairs(director.agents('walker')) do director.order(a.id, 'guard', {}) end "
+    "end })"
+    "director.sim { players = 3, bot = { stray = 0.2, rush = 0.2 },"
+    "  kinds = { walker = { damage = 30 }, rival = { role = 'racer', lifetime = 20 },"
+    "            kit = { add = { ammo = { 1, 9 } } } },"
+    "  objectives = { { markers = 'lever', seconds = { 1, 3 }, add = { n = 1 } }, 'exit' },"
+    "  reactions = { { every = { 2, 9 }, wait = 1, set = { mood = 'tense' } } } }";
+
+static const char house[] = "####################\n"
+                            "#S.......#.......l.#\n"
+                            "#..##....+.........#\n"
+                            "#l.##....#......<..#\n"
+                            "####################\n"
+                            "==\n"
+                            "####################\n"
+                            "#E.......#.........#\n"
+                            "#..................#\n"
+                            "#........#......>..#\n"
+                            "####################\n"
+                            "l = lever\n";
 
 static void load(const game *played, const char *rules) {
     if (director_load_script(played->match, "rules.lua", rules, strlen(rules)) != DIRECTOR_OK)
@@ -89,9 +95,9 @@ static uint64_t hash_of(const game *played) {
 }
 
 TEST(a_restored_game_plays_on_exactly_as_the_original) {
-    game original = start(BUSY_RULES, HOUSE);
+    game original = start(busy_rules, house);
     for (int round = 0; round < 20; round++) {
-        game copy = start(BUSY_RULES, HOUSE);
+        game copy = start(busy_rules, house);
         const void *bytes = NULL;
         size_t length = 0;
         assert_int_equal(director_save(original.match, &bytes, &length), DIRECTOR_OK);
@@ -111,7 +117,7 @@ TEST(a_restored_game_plays_on_exactly_as_the_original) {
 }
 
 TEST(a_damaged_save_is_refused_or_harmless) {
-    game played = start(BUSY_RULES, HOUSE);
+    game played = start(busy_rules, house);
     play(&played, 20);
     const void *bytes = NULL;
     size_t length = 0, refused = 0;
@@ -147,7 +153,7 @@ TEST(the_world_stands_still_while_the_director_is_paused) {
 }
 
 TEST(a_reload_may_add_and_remove_kinds_and_bots) {
-    game played = start(BUSY_RULES, HOUSE);
+    game played = start(busy_rules, house);
     play(&played, 20);
     load(&played,
          ENDLESS "director.area { radius = 12, min = 3, sight = 0 } director.kind('bat')"
@@ -173,7 +179,7 @@ TEST(bad_settings_in_a_reload_leave_the_old_ones) {
 }
 
 TEST(a_new_level_puts_the_bots_at_its_start) {
-    game played = start(BUSY_RULES, HOUSE);
+    game played = start(busy_rules, house);
     play(&played, 10);
     set_level(&played, "#########################S#\n");
     play(&played, 1);
@@ -182,7 +188,7 @@ TEST(a_new_level_puts_the_bots_at_its_start) {
 }
 
 TEST(enemies_follow_through_stairs_and_cells_that_open) {
-    game played = start(ENDLESS STILL "director.kind('walker', { keep = true })", HOUSE);
+    game played = start(ENDLESS STILL "director.kind('walker', { keep = true })", house);
     ask(&played, "director.spawn('walker', { at = { x = 2.5, y = 1.5, z = 3 }, force = true })");
     play(&played, 30);
     assert_int_equal(director_alive(played.match, "walker"), 1);
@@ -235,7 +241,7 @@ TEST(a_pinned_fact_holds_until_it_is_let_go) {
 }
 
 TEST(a_bot_put_in_a_wall_steps_out_and_carries_on) {
-    game played = start(ENDLESS, HOUSE);
+    game played = start(ENDLESS, house);
     assert_int_equal(dr_sim_move_bot(played.sim, 1, 15.5, -40, 0), DIRECTOR_OK);
     assert_near(ask(&played, "director.player(1).y"), 1.5, 0);
     assert_int_equal(dr_sim_move_bot(played.sim, 1, NAN, 0, 0), DIRECTOR_INVALID_ARGUMENT);
