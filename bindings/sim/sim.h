@@ -30,9 +30,10 @@ typedef struct dr_sim_totals {
 /* Seed 1, and the rest left to the rules. */
 dr_sim_config dr_sim_defaults(void);
 
-/* Load the rules and set the level first. The match must outlive the simulator. On failure `*sim`
- * is NULL and `message` has `file:line: cause`, with the file relative to the rule folder. */
-director_status dr_sim_create(director_match *match, const dr_sim_config *config, dr_sim **sim,
+/* Load the rules and set the level first. The match must outlive the simulator. On failure
+ * `*result` is NULL and `message` has `file:line: cause`, with the file relative to the rule
+ * folder. */
+director_status dr_sim_create(director_match *match, const dr_sim_config *config, dr_sim **result,
                               char *message, size_t capacity);
 /* Accepts NULL. */
 void dr_sim_destroy(dr_sim *sim);
@@ -60,7 +61,7 @@ const dr_sim_totals *dr_sim_get_totals(const dr_sim *sim);
 /* ---- Staging a situation. The director hears of each at once. ---- */
 
 /* A spot inside a wall or off the level becomes the nearest open one. */
-director_status dr_sim_move_bot(dr_sim *sim, director_player_id bot, double x, double y, double z);
+director_status dr_sim_move_bot(dr_sim *sim, director_player_id id, double x, double y, double z);
 /* Holds a fact of a bot, or of DIRECTOR_WORLD, at a value whatever happens in the game. Nil lets it
  * go, and the game carries on from that value. */
 director_status dr_sim_pin_fact(dr_sim *sim, director_player_id bot, const char *name,

@@ -138,7 +138,8 @@ class SimTest(ProgramTest):
         for phase in summary["phases"]:
             self.assertEqual(phase["visits"], sum(c.get("to") == phase["name"] for c in trace))
         spawned = [command["kind"] for command in trace if command["type"] == "spawn"]
-        self.assertEqual(summary["spawns"], {kind: spawned.count(kind) for kind in summary["spawns"]})
+        self.assertEqual(summary["spawns"],
+                         {kind: spawned.count(kind) for kind in summary["spawns"]})
 
     def test_the_summary_is_plain_and_fits_80_columns_off_a_terminal(self):
         text = self.director("sim", "shooter", cwd=SHOOTER.parent).stdout

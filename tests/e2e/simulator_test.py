@@ -48,7 +48,8 @@ class SimulatorTest(ProgramTest):
         rules = """director.facts { player = { ammo = 3 } } director.kind("walker", { keep = true })
             director.behaviour_rule("one", { on = "start", run = function()
               director.spawn("walker", { at = { 4.5, 0.5 }, force = true }) end })
-            director.behaviour_rule("dry", { once = true, run = function() director.signal("dry") end,
+            director.behaviour_rule("dry", { once = true,
+              run = function() director.signal("dry") end,
               when = function(ctx) return ctx.team:min("ammo") == 0 end })
             director.sim { kinds = { walker = { health = 1000 } } }"""
         self.assertEqual(self.play(rules, level="S.~..", time=20)["signals"], {"dry": 1})
@@ -78,10 +79,12 @@ class SimulatorTest(ProgramTest):
     def test_a_locked_door_opens_on_the_signal_that_an_alarm_sets_off(self):
         rules = """director.sim { opens_doors = false, after = "wander", objectives = { "exit" },
               reactions = { { on = "reach:panel", once = true, post = "alarm" },
-                            { on = "signal:lift", open = "gate" }, { on = "round", post = "out" } } }
+                            { on = "signal:lift", open = "gate" },
+                            { on = "round", post = "out" } } }
             director.behaviour_rule("wait", { on = "alarm", run = function(ctx)
               director.state.due = ctx.time + 20 end })
-            director.behaviour_rule("lift", { once = true, run = function() director.signal("lift") end,
+            director.behaviour_rule("lift", { once = true,
+              run = function() director.signal("lift") end,
               when = function(ctx) return ctx.time >= (director.state.due or math.huge) end })
             """ + echo("out")
         self.play(rules, level="S.......p..g+......E\np = panel\ng = gate")
@@ -112,7 +115,8 @@ class SimulatorTest(ProgramTest):
             director.sim { bot = { speed = 15, range = 0 },
               objectives = { { markers = "gate", order = "listed" } },
               kinds = { rival = { role = "racer", speed = %d },
-                        oil = { role = "hazard", damage = 0, range = 2, lifetime = 20, post = "skid" } } }
+                        oil = { role = "hazard", damage = 0, range = 2, lifetime = 20,
+                                post = "skid" } } }
             """ + echo("overtake", "overtaken", "skid")
         slow, fast = (self.play(rules % speed, level=TRACK) for speed in (8, 26))
         self.assertAlmostEqual(slow["bots"]["rounds"], 120 * 15 / 140, delta=1.5)
