@@ -2,10 +2,10 @@
 
 director.sim {
   skill = 0.6,
-  bot = { damage = 30, rate = 3, range = 8, melee = 25 },
+  bot = { damage = 50, rate = 4, range = 7, melee = 35 },
   kinds = {
-    walker = { health = 50, speed = { 3, 4 }, damage = 4 },
-    boss = { health = 400, speed = 2.5, damage = 15, rate = 0.6, range = 1.5 },
+    walker = { health = 50, speed = { 2.5, 3.5 }, damage = 3 },
+    boss = { health = 600, speed = 2.5, damage = 10, rate = 0.6, range = 1.5 },
     generator = { role = "bystander" },
     medkit = { when = { health = { at_most = 60 } }, add = { health = 50 } },
     ammo = { when = { ammo = { at_most = 30 } }, add = { ammo = 90 } },
@@ -17,7 +17,7 @@ director.sim {
   after = "restart",
   reactions = {
     { on = "round", set = { generators_online = 0, health = 100, ammo = 60 } },
-    { on = "kill:walker", chance = 0.3, add = { ammo = 6 } },
+    { on = "kill:walker", chance = 0.2, add = { ammo = 6 } },
     -- Now and then a player stops to look around.
     { every = { 40, 80 }, wait = { 3, 9 } },
   },

@@ -4,11 +4,11 @@ local DAY, NIGHT = 100, 50 -- seconds
 
 director.sim {
   skill = 0.6,
-  bot = { damage = 35, rate = 1.6, range = 2.5, caution = 2.5 },
+  bot = { damage = 50, rate = 2, range = 2.5, caution = 2.5 },
   kinds = {
     wolf = { health = 50, speed = { 3.5, 4.5 }, damage = 3 },
-    shade = { health = 70, speed = 3, damage = 5 },
-    raider = { health = 90, speed = 3.5, damage = 5, add = { resources = -1 } },
+    shade = { health = 100, speed = 3, damage = 4 },
+    raider = { health = 100, speed = 3.5, damage = 4, add = { resources = -1 } },
     berries = { when = { health = { at_most = 80 } }, add = { health = 20 }, post = "consume" },
     supplies = { add = { health = 30, bandages = 3 } },
   },
