@@ -1,5 +1,6 @@
 /* The Moving AI benchmark maps, from the folder that DIRECTOR_CORPUS names. */
 #include "tests/unit/space/arena.h"
+#include "tests/unit/space/restless_host.h"
 
 #include <director/levels.h>
 
@@ -56,9 +57,20 @@ TEST(every_scenario_has_its_published_length) {
     }
 }
 
+TEST(a_hundred_thousand_spawns_with_split_teams_and_swinging_doors_are_fair) {
+    const int share = 100000 / (int)DR_COUNT_OF(maps) + 1;
+    for (size_t i = 0; i < DR_COUNT_OF(maps); i++) {
+        director_level *level = read_map(maps[i]);
+        restless_game game = {i + 1, 4, {10, 30, 20, 60}, 500000, 5000, share};
+        assert_true(play_restlessly(level, &game) >= share);
+        director_level_release(level);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scenario_has_its_published_length),
+        cmocka_unit_test(a_hundred_thousand_spawns_with_split_teams_and_swinging_doors_are_fair),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
