@@ -68,7 +68,29 @@ static bool end_floor(dr_level_text *reader, uint32_t line) {
     return true;
 }
 
+static bool refuse_character(dr_level_text *reader, dr_text_line row, unsigned column) {
+    unsigned char byte = (unsigned char)row.text[column - 1];
+    if (byte == ' ' || byte == '\t')
+        return dr_text_fail(reader, row.number,
+                            "column %u: a %s is not a cell (use '.' for floor or '#' for wall)",
+                            column, byte == ' ' ? "space" : "tab");
+    if (byte < ' ' || byte > '~')
+        return dr_text_fail(
+            reader, row.number,
+            "column %u: byte 0x%02X is not a cell; cells are plain ASCII (is it %s?)", column, byte,
+            byte < ' ' ? "a colour code or another control character"
+                       : "a smart quote or a non-breaking space");
+    return dr_text_fail(reader, row.number,
+                        "column %u: unknown character '%c' (expected one of # . ~ \" x S E + / < > "
+                        "|, or a legend line such as \"%c = medkit\")",
+                        column, byte, byte == '=' ? 'm' : byte);
+}
+
+/* Characters that no legend could explain are refused at once, before they upset the shape. */
 static bool add_row(dr_level_text *reader, dr_text_line line, bool after_gap) {
+    for (unsigned x = 0; x < line.length && x < DR_MAX_SIDE; x++)
+        if ((unsigned char)line.text[x] < ' ' || (unsigned char)line.text[x] > '~')
+            return refuse_character(reader, line, x + 1);
     if (after_gap && reader->rows.count > reader->grid.floors * reader->grid.height)
         return dr_text_fail(reader, line.number,
                             "this row is cut off from those above (begin a new floor with a line "
@@ -118,23 +140,6 @@ static bool read_lines(dr_level_text *reader, dr_text_line rest) {
     return sound && end_floor(reader, last_row);
 }
 
-static bool refuse_character(dr_level_text *reader, dr_text_line row, unsigned column) {
-    unsigned char byte = (unsigned char)row.text[column - 1];
-    if (byte == ' ' || byte == '\t')
-        return dr_text_fail(reader, row.number,
-                            "column %u: a %s is not a cell (use '.' for floor or '#' for wall)",
-                            column, byte == ' ' ? "space" : "tab");
-    if (byte < ' ' || byte > '~')
-        return dr_text_fail(reader, row.number,
-                            "column %u: byte 0x%02X is not a cell; cells are plain ASCII (was it "
-                            "typed as a smart quote or a non-breaking space?)",
-                            column, byte);
-    return dr_text_fail(reader, row.number,
-                        "column %u: unknown character '%c' (expected one of # . ~ \" x S E + / < > "
-                        "|, or a legend line such as \"%c = medkit\")",
-                        column, byte, byte == '=' ? 'm' : byte);
-}
-
 static bool check_rows(dr_level_text *reader) {
     if (reader->rows.count == 0)
         return dr_text_fail(reader, 1, "the level is empty: it needs rows of cells such as #S..E#");
@@ -143,7 +148,7 @@ static bool check_rows(dr_level_text *reader) {
         dr_text_line row = reader->rows.items[i];
         for (unsigned x = 0; x < row.length; x++) {
             unsigned char byte = (unsigned char)row.text[x];
-            if (byte >= DR_COUNT_OF(reader->glyphs) || !reader->glyphs[byte].known)
+            if (!reader->glyphs[byte].known)
                 return refuse_character(reader, row, x + 1);
         }
         if (row.length != width)

@@ -93,6 +93,7 @@ TEST(a_fault_in_the_grid_names_its_line_and_cause) {
     assert_refused("####\n#.=#\n", "a.txt:2: column 3: unknown character '='");
     assert_refused("###\n# #\n", "a.txt:2: column 2: a space is not a cell");
     assert_refused("###\n#\xE2\x80\x9C#\n", "a.txt:2: column 2: byte 0xE2");
+    assert_refused("\033[1m-- a\n#\n==\n#\n", "a.txt:1: column 1: byte 0x1B");
     assert_refused("###\n##\n", "a.txt:2: this row has 2 cells, but the first row (line 1) has 3");
     assert_refused("###\n\n###\n", "a.txt:3: this row is cut off");
     assert_refused("#.\n#.\n==\n#.\n", "a.txt:4: floor 1 has 1 rows, but floor 0 has 2");
