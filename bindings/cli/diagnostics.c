@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 int cli_fail(const char *format, ...) {
@@ -28,16 +29,35 @@ static size_t folder_length(const char *rules) {
     return length;
 }
 
+/* A level is named by its own path, even if the rule folder has a namesake. */
+static bool is_rule_file(const char *file) {
+    const char *dot = strrchr(file, '.');
+    return dot && (strcasecmp(dot, ".lua") == 0 || strcasecmp(dot, ".csv") == 0 ||
+                   strcasecmp(dot, ".tsv") == 0);
+}
+
 void cli_real_path(const char *rules, const char *file, char path[CLI_MAX_PATH]) {
     struct stat facts;
     size_t length = rules ? folder_length(rules) : 0;
-    if (length > 0 && file[0]) {
+    if (length > 0 && is_rule_file(file)) {
         dr_format(path, CLI_MAX_PATH, "%.*s%s%s", (int)length, rules,
                   rules[length - 1] == '/' ? "" : "/", file);
         if (stat(path, &facts) == 0)
             return;
     }
     dr_format(path, CLI_MAX_PATH, "%s", file);
+}
+
+static void print_traceback(const char *rules, const char *frames) {
+    char file[CLI_MAX_PATH], path[CLI_MAX_PATH];
+    while (*frames) {
+        int length = (int)strcspn(frames, "\n"), name = (int)strcspn(frames, ":\n");
+        dr_format(file, sizeof file, "%.*s", name, frames);
+        cli_real_path(rules, file, path);
+        fprintf(stderr, "    %s%s%.*s%s\n", cli_style(stderr, CLI_DIM), path, length - name,
+                frames + name, cli_style(stderr, CLI_PLAIN));
+        frames += length + (frames[length] != '\0');
+    }
 }
 
 void cli_report(const char *rules, const director_log_entry *entry) {
@@ -50,8 +70,9 @@ void cli_report(const char *rules, const director_log_entry *entry) {
     const char *plain = cli_style(stderr, CLI_PLAIN);
     fprintf(stderr, "%s%s%s:%s %s%s\n", cli_style(stderr, ink), path[0] ? path : "director", line,
             plain, warning ? "warning: " : "", entry->message);
-    if (entry->traceback && entry->traceback[0])
-        fprintf(stderr, "%s%s%s\n", cli_style(stderr, CLI_DIM), entry->traceback, plain);
+    /* A traceback of one frame only repeats the place. */
+    if (entry->traceback && strchr(entry->traceback, '\n'))
+        print_traceback(rules, entry->traceback);
 }
 
 director_log_entry cli_parse_message(const char *message, char file[CLI_MAX_PATH]) {

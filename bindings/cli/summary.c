@@ -152,7 +152,7 @@ static void print_counts(const char *title, const cli_tally *tally, int width) {
     for (size_t i = 0; i < tally->count; i++)
         most = fmax(most, tally->items[i].count);
     if (tally->count > 0)
-        print_heading(title, width, "");
+        print_heading(title, width, "  count");
     for (size_t i = 0; i < tally->count; i++)
         print_bar(tally->items[i].name, width, tally->items[i].count, most);
 }
@@ -207,11 +207,16 @@ static void print_totals(const dr_sim_totals *totals) {
     };
     putchar('\n');
     print_in(CLI_BOLD, "Bots");
-    printf("  %.0f damage taken", totals->damage);
+    int column = 4 + printf("  %.0f damage taken", totals->damage);
     for (size_t i = 0; i < DR_COUNT_OF(figures); i++) {
-        if (figures[i].count > 0)
-            printf(", %.0f %s", figures[i].count,
-                   figures[i].count == 1 ? figures[i].one : figures[i].many);
+        char text[64];
+        dr_format(text, sizeof text, "%.0f %s", figures[i].count,
+                  figures[i].count == 1 ? figures[i].one : figures[i].many);
+        if (figures[i].count == 0)
+            continue;
+        bool fits = column + (int)strlen(text) + 3 <= cli_terminal_width(stdout);
+        int printed = printf(",%s%s", fits ? " " : "\n      ", text);
+        column = fits ? column + printed : printed - 2;
     }
     putchar('\n');
 }

@@ -85,25 +85,33 @@ uint32_t dr_sim_first_stair(const sim_terrain *terrain, sim_cell cell) {
     return low;
 }
 
-director_status dr_sim_swing_door(sim_terrain *terrain, sim_cell cell, bool open) {
+static director_status swing_cell(sim_terrain *terrain, int32_t x, int32_t y, int32_t floor,
+                                  bool open) {
     const uint8_t solid = DIRECTOR_CELL_BLOCKED | DIRECTOR_CELL_OPAQUE;
+    uint8_t flags = director_get_cell(terrain->match, x, y, floor);
+    return director_set_cell(terrain->match, x, y, floor, open ? flags & ~solid : flags | solid);
+}
+
+director_status dr_sim_swing_door(sim_terrain *terrain, sim_cell cell, bool open) {
     int32_t pending[4 * MAX_DOOR_CELLS + 1][2] = {{sim_cell_x(cell), sim_cell_y(cell)}};
     int32_t floor = sim_cell_floor(cell);
     director_status status = DIRECTOR_OK;
+    bool found = false;
     for (size_t at = 0, count = 1; at < count && status == DIRECTOR_OK; at++) {
         int32_t x = pending[at][0], y = pending[at][1];
         uint8_t flags = director_get_cell(terrain->match, x, y, floor);
-        bool shut = flags & DIRECTOR_CELL_BLOCKED;
-        if (shut != open || (at > 0 && !(flags & DIRECTOR_CELL_DOOR)))
+        bool door = flags & DIRECTOR_CELL_DOOR, shut = flags & DIRECTOR_CELL_BLOCKED;
+        found = found || door;
+        if (door && shut == open)
+            status = swing_cell(terrain, x, y, floor, open);
+        else if (at > 0)
             continue;
-        status =
-            director_set_cell(terrain->match, x, y, floor, open ? flags & ~solid : flags | solid);
         for (int side = 0; side < 4 && count < DR_COUNT_OF(pending); side++, count++) {
             pending[count][0] = x + (side == 0) - (side == 1);
             pending[count][1] = y + (side == 2) - (side == 3);
         }
     }
-    return status;
+    return found ? status : swing_cell(terrain, pending[0][0], pending[0][1], floor, open);
 }
 
 /* One axis of a line's march through the grid. `next` is the share of the line at its next edge. */

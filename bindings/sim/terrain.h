@@ -80,7 +80,7 @@ sim_point dr_sim_centre(const sim_terrain *terrain, sim_cell cell);
 uint8_t dr_sim_flags(const sim_terrain *terrain, sim_cell cell);
 /* The first stair that leaves a cell; the others follow it. */
 uint32_t dr_sim_first_stair(const sim_terrain *terrain, sim_cell cell);
-/* Opens or shuts a cell, and the door cells joined to it. */
+/* Opens or shuts the door on or beside a cell, or with no door the cell itself. */
 director_status dr_sim_swing_door(sim_terrain *terrain, sim_cell cell, bool open);
 
 /* Whether the straight line stays on one floor and, between its end cells, meets none of `flags`.

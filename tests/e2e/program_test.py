@@ -48,6 +48,11 @@ class UsageTest(ProgramTest):
         ]:
             self.assertIn(cause, self.director("sim", *arguments, status=1).stderr)
 
+    def test_a_bad_level_is_not_mistaken_for_its_namesake_in_the_rule_folder(self):
+        self.write("level.txt", "S..\n.?.\n")
+        done = self.director("sim", SHOOTER, "--level", "level.txt", cwd=self.folder, status=1)
+        self.assertTrue(done.stderr.startswith("level.txt:2: "), done.stderr)
+
 
 class NewTest(ProgramTest):
     def test_the_starter_checks_cleanly_and_is_paced(self):
@@ -93,9 +98,14 @@ class CheckTest(ProgramTest):
                 errors = self.check('director.facts { player = { health = 1 } }\n'
                                     f'director.kind("walker")\n{source}\n').stderr
                 self.assertTrue(errors.startswith(f"{self.path}:3: "), errors)
-                self.assertEqual(errors.count(f"{self.path}:3: "), 1, errors)
+                self.assertEqual(errors.count(errors.splitlines()[0]), 1, errors)
                 for cause in causes:
                     self.assertIn(cause, errors)
+
+    def test_a_traceback_has_real_paths(self):
+        errors = self.check('local function inner() error("deep") end\n'
+                            'director.behaviour_rule("r", function() inner() end)').stderr
+        self.assertIn(f"\n    {self.path}:2: ", errors)
 
     def test_a_byte_order_mark_and_crlf_load_and_utf16_is_named(self):
         source = 'director.kind("walker")\r\ndirector.queue("q")\r\n'
