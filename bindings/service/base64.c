@@ -27,7 +27,7 @@ bool dr_base64_decode(const char *text, size_t length, uint8_t *bytes, size_t *d
     unsigned bits = 0;
     *decoded = 0;
     for (size_t i = 0; i < length; i++) {
-        const char *digit = memchr(digits, text[i], 64);
+        const char *digit = text[i] ? strchr(digits, text[i]) : NULL;
         if (!digit)
             return false;
         group = (group & 0xFFFF) << 6 | (uint32_t)(digit - digits);

@@ -182,8 +182,7 @@ static director_status apply_list(director_call *call, const struct input_list *
                          : dr_type_check(call->service, item, "integer");
         if (status == DIRECTOR_OK)
             status = list->apply(call, item);
-        /* What the rehearsal found can be missing now only if the request removed it twice. */
-        if (status != DIRECTOR_OK && (rehearsing || status != DIRECTOR_NOT_FOUND))
+        if (status != DIRECTOR_OK)
             return dr_service_fail(call->service, status, "%s[%zu]: %s", list->name, i,
                                    call->service->message);
     }

@@ -1,66 +1,9 @@
 /* The method that gives a tool the level to draw. */
+#include "bindings/levels/json_level.h"
 #include "bindings/service/base64.h"
 #include "bindings/service/methods.h"
 
 enum { MAX_CELLS = 4096 * 4096 };
-
-/* Each describes one part of a level, or gives false past the last. */
-typedef bool (*describer)(director_call *call, size_t index, dr_fields *fields);
-
-static bool describe_marker(director_call *call, size_t index, dr_fields *fields) {
-    const director_marker *marker = director_level_marker(director_get_level(call->match), index);
-    if (!marker)
-        return false;
-    dr_fields_text(fields, "tag", marker->tag);
-    dr_fields_text(fields, "name", marker->name);
-    dr_fields_number(fields, "x", marker->x);
-    dr_fields_number(fields, "y", marker->y);
-    dr_fields_number(fields, "z", marker->z);
-    dr_fields_put(fields, "properties", marker->properties);
-    return true;
-}
-
-static bool describe_zone(director_call *call, size_t index, dr_fields *fields) {
-    const director_zone *zone = director_level_zone(director_get_level(call->match), index);
-    if (!zone)
-        return false;
-    uint32_t count = 2 * zone->point_count;
-    director_value *points = dr_arena_allocate(call->scratch, count * sizeof *points);
-    for (uint32_t i = 0; points && i < count; i++)
-        points[i] = director_number(zone->points[i]);
-    dr_fields_text(fields, "tag", zone->tag);
-    dr_fields_text(fields, "name", zone->name);
-    dr_fields_integer(fields, "floor", zone->floor);
-    dr_fields_put(fields, "points", director_list(points, points ? count : 0));
-    dr_fields_put(fields, "properties", zone->properties);
-    return true;
-}
-
-static bool describe_link(director_call *call, size_t index, dr_fields *fields) {
-    const director_link *link = director_level_link(director_get_level(call->match), index);
-    if (!link)
-        return false;
-    dr_fields_integer(fields, "from_x", link->from_x);
-    dr_fields_integer(fields, "from_y", link->from_y);
-    dr_fields_integer(fields, "from_floor", link->from_floor);
-    dr_fields_integer(fields, "to_x", link->to_x);
-    dr_fields_integer(fields, "to_y", link->to_y);
-    dr_fields_integer(fields, "to_floor", link->to_floor);
-    return true;
-}
-
-static director_value list_of(director_call *call, describer describe) {
-    uint32_t count = 0;
-    dr_fields fields = {0};
-    for (; describe(call, count, &fields); fields.count = 0)
-        count++;
-    director_value *items = dr_arena_allocate(call->scratch, count * sizeof *items);
-    for (uint32_t i = 0; items && i < count; i++, fields.count = 0) {
-        describe(call, i, &fields);
-        items[i] = dr_fields_keep(&fields, call->scratch);
-    }
-    return director_list(items, items ? count : 0);
-}
 
 static void put_grid(dr_fields *fields, const director_grid *grid) {
     dr_fields_integer(fields, "width", grid->width);
@@ -109,6 +52,15 @@ static director_value cells_of(director_call *call, window part) {
     return dr_fields_keep(&fields, call->scratch);
 }
 
+/* Reopens the object just written, to add markers, zones and links as a level file has them. */
+static void add_parts(dr_buffer *reply, const director_level *level) {
+    if (reply->failed)
+        return;
+    reply->bytes[reply->length - 1] = ',';
+    dr_json_level_write_parts(level, "", dr_json_to_buffer, reply);
+    dr_buffer_add(reply, "}");
+}
+
 static director_status describe_level(void *user, director_call *call) {
     (void)user;
     const director_level *level = director_get_level(call->match);
@@ -124,10 +76,9 @@ static director_status describe_level(void *user, director_call *call) {
     put_grid(&result, director_level_grid(level));
     dr_fields_text(&result, "hash", hash);
     dr_fields_put(&result, "cells", cells_of(call, part));
-    dr_fields_put(&result, "markers", list_of(call, describe_marker));
-    dr_fields_put(&result, "zones", list_of(call, describe_zone));
-    dr_fields_put(&result, "links", list_of(call, describe_link));
-    return dr_call_reply_fields(call, &result);
+    dr_call_reply_fields(call, &result);
+    add_parts(&call->service->reply, level);
+    return DIRECTOR_OK;
 }
 
 const dr_method dr_level_methods[] = {

@@ -73,7 +73,7 @@ static director_status list_matches(void *user, director_call *call) {
 
 static director_status reload(void *user, director_call *call) {
     (void)user;
-    bool ok = dr_source_reload(call->served, DIRECTOR_RELOAD_RULES | DIRECTOR_RELOAD_LEVEL, NULL) ==
+    bool ok = dr_served_reload(call->served, DIRECTOR_RELOAD_RULES | DIRECTOR_RELOAD_LEVEL, NULL) ==
               DIRECTOR_OK;
     dr_fields result = {0};
     dr_fields_put(&result, "ok", director_boolean(ok));

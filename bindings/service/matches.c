@@ -56,7 +56,7 @@ static void free_served(dr_served *served) {
         director_destroy(served->view.match);
     else if (served->view.id)
         (void)director_observe(served->view.match, NULL);
-    dr_source_release(served);
+    dr_served_release_source(served);
     dr_free(&served->service->memory, served, sizeof *served);
 }
 
@@ -64,7 +64,7 @@ static void free_served(dr_served *served) {
 static director_status admit(dr_served *served, director_status status) {
     director_service *service = served->service;
     if (status == DIRECTOR_OK)
-        status = dr_source_begin(served);
+        status = dr_served_read_source(served);
     if (status == DIRECTOR_OK)
         status = dr_served_check(served, dr_observe(served));
     if (status != DIRECTOR_OK) {
@@ -81,9 +81,9 @@ static director_status create_match(dr_served *served, const director_config *co
     director_config own;
     director_config_init(&own, sizeof own);
     own.allocator = service->config.allocator;
-    if (!served->source.rules || (config && !dr_sized_read(&own, sizeof own, config)))
+    if (config && !dr_sized_read(&own, sizeof own, config))
         return dr_service_fail(service, DIRECTOR_INVALID_ARGUMENT,
-                               "a match needs rules, and a config from director_config_init");
+                               "the config must come from director_config_init");
     own.log = service->config.log;
     own.log_user = service->config.log_user;
     director_status status = director_create(&own, &served->view.match);
@@ -96,7 +96,7 @@ director_status dr_service_open(director_service *service, const director_source
     if (!*opened)
         return status;
     (*opened)->confined = confined;
-    status = dr_source_take(*opened, source);
+    status = dr_served_take_source(*opened, source);
     return admit(*opened, status == DIRECTOR_OK ? create_match(*opened, config) : status);
 }
 
@@ -133,7 +133,7 @@ director_status director_service_attach(director_service *service, director_matc
     if (!attached)
         return status;
     attached->view = (director_served){.match = match, .attached = true};
-    status = admit(attached, dr_source_take(attached, source));
+    status = admit(attached, dr_served_take_source(attached, source));
     if (status == DIRECTOR_OK && served)
         *served = &attached->view;
     return status;

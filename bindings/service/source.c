@@ -24,7 +24,7 @@ static void copy_selectors(dr_arena *arena, director_selectors *selectors) {
     selectors->items = items;
 }
 
-director_status dr_source_take(dr_served *served, const director_source *source) {
+director_status dr_served_take_source(dr_served *served, const director_source *source) {
     director_service *service = served->service;
     director_source *own = &served->source;
     director_level_options *options = &served->level_options;
@@ -46,7 +46,7 @@ director_status dr_source_take(dr_served *served, const director_source *source)
     return service->memory.failed ? dr_service_out_of_memory(service) : DIRECTOR_OK;
 }
 
-void dr_source_release(dr_served *served) {
+void dr_served_release_source(dr_served *served) {
     dr_arena_release(&served->source_memory);
     dr_arena_release(&served->level_file_memory);
     DR_RELEASE(&served->service->memory, served->level_files);
@@ -241,7 +241,7 @@ static director_status update_level(dr_served *served, bool reread, bool install
 
 /* ---- Both ---- */
 
-director_status dr_source_begin(dr_served *served) {
+director_status dr_served_read_source(dr_served *served) {
     bool install = !served->view.attached;
     director_status status =
         served->source.rules ? update_rules(served, NULL, install) : DIRECTOR_OK;
@@ -262,7 +262,7 @@ static void announce(dr_served *served, unsigned parts, const director_reload *r
     dr_notify_reload(served, reload);
 }
 
-director_status dr_source_reload(dr_served *served, unsigned parts, const director_rules *rules) {
+director_status dr_served_reload(dr_served *served, unsigned parts, const director_rules *rules) {
     director_service *service = served->service;
     if ((parts & DIRECTOR_RELOAD_RULES) && !rules && !served->source.rules)
         return dr_service_fail(service, DIRECTOR_FILE_ERROR,
@@ -292,5 +292,5 @@ director_status director_service_reload(director_service *service, int64_t match
     if (!service)
         return DIRECTOR_INVALID_ARGUMENT;
     dr_served *served = dr_service_find(service, match);
-    return served ? dr_source_reload(served, parts, rules) : DIRECTOR_NOT_FOUND;
+    return served ? dr_served_reload(served, parts, rules) : DIRECTOR_NOT_FOUND;
 }

@@ -5,11 +5,11 @@
 #include "bindings/service/state.h"
 
 /* Copies a source, which may be NULL. */
-director_status dr_source_take(dr_served *served, const director_source *source);
+director_status dr_served_take_source(dr_served *served, const director_source *source);
 /* The first read. An attached match has its files already, so they are only noted. */
-director_status dr_source_begin(dr_served *served);
-director_status dr_source_reload(dr_served *served, unsigned parts, const director_rules *rules);
-void dr_source_release(dr_served *served);
+director_status dr_served_read_source(dr_served *served);
+director_status dr_served_reload(dr_served *served, unsigned parts, const director_rules *rules);
+void dr_served_release_source(dr_served *served);
 
 /* "file:line: cause" as {file, line, message}. It points into `message` and the arena. */
 director_value dr_error_value(dr_arena *arena, const char *message);

@@ -78,8 +78,8 @@ typedef struct director_source {
 
 DIRECTOR_API void director_source_init(director_source *source, size_t size);
 
-/* Makes a match from files, for clients to tick. `config` and `served` may be NULL. The service's
- * log hook stands in for the config's. */
+/* Makes a match for clients to tick. With a NULL `source` it has no rules until the host loads some.
+ * `config` and `served` may be NULL. The service's log hook stands in for the config's. */
 DIRECTOR_API director_status director_service_open(director_service *service,
                                                    const director_source *source,
                                                    const director_config *config,
