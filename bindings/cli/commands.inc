@@ -2,5 +2,7 @@
 COMMAND(new)
 COMMAND(check)
 COMMAND(sim)
+COMMAND(console)
+COMMAND(serve)
 COMMAND(level)
 COMMAND(help)
