@@ -1,0 +1,111 @@
+#!/usr/bin/env python3
+"""Measures the time from a save to its effect, and the service's requests a second. Prints JSON."""
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(ROOT / "examples" / "client_python"))
+from director_client import Director  # noqa: E402
+
+FILES = 10
+RULES_IN_A_FILE = 5
+AGENTS = 100
+
+
+def write_rules(folder):
+    for file in range(FILES):
+        (folder / f"rules_{file}.lua").write_text("".join(
+            f"director.behaviour_rule('rule_{file}_{rule}', {{ every = 5, run = function(ctx) "
+            "ctx.state.count = (ctx.state.count or 0) + 1 end })\n"
+            for rule in range(RULES_IN_A_FILE)))
+    (folder / "kinds.lua").write_text("director.kind('walker')\n")
+
+
+def save_in_place(path, text):
+    path.write_text(text)
+
+
+def save_by_rename(path, text):
+    temporary = path.with_suffix(".new")
+    temporary.write_text(text)
+    temporary.replace(path)
+
+
+def save_to_effect(director, path, save, saves):
+    """From the start of a save until a tick gives a command that only the new rule can."""
+    times = []
+    for number in range(saves):
+        signal = f"{save.__name__}_{number:04}"
+        time.sleep(0.1 + number % 7 * 0.01)
+        start = time.perf_counter()
+        save(path, "director.behaviour_rule('edited', "
+                   f"{{ run = function() director.signal('{signal}') end }})\n")
+        while not any(command.get("name") == signal
+                      for command in director.call("tick", dt=0.1)["commands"]):
+            time.sleep(0.001)
+        times.append((time.perf_counter() - start) * 1000)
+    return {"median_ms": round(statistics.median(times), 1), "worst_ms": round(max(times), 1)}
+
+
+def round_trips_a_second(command, warm_up, request, count):
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        def exchange(line):
+            process.stdin.write(line)
+            process.stdin.flush()
+            answer = process.stdout.readline()
+            if not answer or b'"error"' in answer:
+                raise RuntimeError(f"{line[:80]!r} was answered with {answer!r}")
+        for line in warm_up:
+            exchange(line)
+        start = time.perf_counter()
+        for _ in range(count):
+            exchange(request)
+        return round(count / (time.perf_counter() - start))
+
+
+def request_line(method, **params):
+    request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+    return json.dumps(request).encode() + b"\n"
+
+
+def throughput(program, folder, agents, count):
+    """The baseline is `cat` echoing the same line: what the pipe and this script cost alone."""
+    request = request_line(
+        "tick", dt=1 / 60, players=[{"id": id, "x": id, "y": 0.25} for id in range(1, 5)],
+        agents=[{"id": id, "x": id * 0.125, "y": 7.5} for id in range(1, agents + 1)])
+    adoptions = [request_line("adopt", kind="walker", x=0, y=0)] * agents
+    served = round_trips_a_second([program, "serve", folder, "--stdio"], adoptions, request, count)
+    echoed = round_trips_a_second(["cat"], [request], request, count)
+    return {"requests_a_second": served, "echoes_a_second": echoed,
+            "times_an_echo": round(echoed / served, 1)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--director", default=str(ROOT / "build" / "director"))
+    parser.add_argument("--saves", type=int, default=25)
+    parser.add_argument("--requests", type=int, default=10000)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="director-bench-") as scratch:
+        folder = Path(scratch)
+        write_rules(folder)
+        results = {f"tick_4_players_{agents}_agents":
+                   throughput(options.director, folder, agents, options.requests)
+                   for agents in (0, AGENTS)}
+        with Director(scratch, program=options.director) as director:
+            director.call("tick", dt=0.1, players=[{"id": 1, "x": 0, "y": 0}])
+            for save in (save_in_place, save_by_rename):
+                results[save.__name__] = save_to_effect(director, folder / "edited.lua", save,
+                                                        options.saves)
+    print(json.dumps(results, indent=2))
+
+
+if __name__ == "__main__":
+    main()
