@@ -5,7 +5,7 @@
 function(director_describe_dependency name variable)
   set(lua    DEBIAN liblua5.4-dev MODULES lua5.4 lua-5.4 lua54 HEADER lua.h LIBRARIES lua5.4)
   set(threads DEBIAN libc6-dev)
-  set(cjson  DEBIAN libcjson-dev  MODULES libcjson HEADER cjson/cJSON.h LIBRARIES cjson)
+  set(cjson  DEBIAN libcjson-dev  MODULES libcjson HEADER cJSON.h  LIBRARIES cjson)
   set(expat  DEBIAN libexpat1-dev MODULES expat    HEADER expat.h   LIBRARIES expat libexpat)
   set(zlib   DEBIAN zlib1g-dev    MODULES zlib     HEADER zlib.h    LIBRARIES z zlib zlibstatic)
   set(zstd   DEBIAN libzstd-dev   MODULES libzstd  HEADER zstd.h    LIBRARIES zstd zstd_static)

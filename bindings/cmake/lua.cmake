@@ -12,7 +12,10 @@ function(director_write_lua_header folder output)
     string(REGEX MATCHALL "\n(LUA_API|LUALIB_API|LUAMOD_API|LUAI_FUNC|LUAI_DDEC)[^\n]*" lines
            "${text}")
     foreach(line IN LISTS lines)
-      if(line MATCHES "(lua[A-Za-z]*_[A-Za-z0-9_]+)\\)? *\\(")
+      # The API's names are in brackets, and the internal ones are not.
+      if(line MATCHES "\\((lua[A-Za-z]*_[A-Za-z0-9_]+)\\) *\\(")
+        list(APPEND names ${CMAKE_MATCH_1})
+      elseif(line MATCHES "(lua[A-Za-z]_[A-Za-z0-9_]+) *\\(")
         list(APPEND names ${CMAKE_MATCH_1})
       endif()
     endforeach()
