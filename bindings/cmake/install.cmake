@@ -68,6 +68,17 @@ function(director_install_library target)
       PARENT_SCOPE)
 endfunction()
 
+function(director_install_manual)
+  set(template ${PROJECT_SOURCE_DIR}/docs/director.1.in)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/manual.cmake)
+  set(manual ${PROJECT_BINARY_DIR}/director.1)
+  add_custom_command(OUTPUT ${manual} DEPENDS director_program ${template} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:director_program> -DTEMPLATE=${template}
+            -DVERSION=${PROJECT_VERSION} -DOUTPUT=${manual} -P ${script})
+  add_custom_target(director_manual ALL DEPENDS ${manual})
+  install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endfunction()
+
 set(components "")
 get_property(libraries GLOBAL PROPERTY DIRECTOR_LIBRARIES)
 foreach(library IN LISTS libraries)
@@ -85,9 +96,10 @@ install(FILES ${generated}/director-config.cmake ${generated}/director-config-ve
 
 if(TARGET director_program)
   install(TARGETS director_program)
-  configure_file(docs/director.1 ${generated}/director.1 @ONLY)
-  install(FILES ${generated}/director.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-  install(DIRECTORY docs TYPE DOC PATTERN director.1 EXCLUDE)
+  if(NOT CMAKE_CROSSCOMPILING)
+    director_install_manual()
+  endif()
+  install(DIRECTORY docs TYPE DOC PATTERN *.in EXCLUDE)
   install(FILES README.md TYPE DOC OPTIONAL)
   install(DIRECTORY examples TYPE DOC PATTERN run EXCLUDE PATTERN __pycache__ EXCLUDE)
   # For editors. The program has its own copy built in.
