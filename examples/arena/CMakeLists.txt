@@ -1,0 +1,7 @@
+director_skip_without(sdl "the arena")
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(arena ${sources})
+director_configure_example(arena)
+director_use(arena sdl)
+target_link_libraries(arena PRIVATE director::live)
+target_compile_definitions(arena PRIVATE EXAMPLES_DIR="${PROJECT_SOURCE_DIR}/examples")
