@@ -5,7 +5,7 @@
 
 namespace {
 
-constexpr double bullet_speed = 26, bullet_damage = 50, shot_seconds = 0.24, swing_seconds = 0.45;
+constexpr double bullet_speed = 26, bullet_damage = 50, shot_seconds = 0.2, swing_seconds = 0.45;
 
 // Even the largest enemy squeezes through a doorway.
 double girth(const actor &enemy) {
@@ -21,7 +21,7 @@ void wound(game &world, actor &enemy, double damage, vector push) {
     if (enemy.health > 0)
         return;
     world.kills++;
-    if (world.between(0, 1) < 0.3)
+    if (world.between(0, 1) < 0.4)
         world.player.ammo += 6;
     world.happenings.push_back({happening::killed, {}, 0, enemy.id});
     enemy.id = 0;
@@ -60,7 +60,8 @@ void fly(game &world, bullet &shot, double dt) {
     for (actor *enemy : world.actors(role::enemy)) {
         if (distance(enemy->position, shot.position) < enemy->species->radius + 0.12) {
             wound(world, *enemy, bullet_damage, shot.velocity.unit() * 0.15);
-            shot.life = 0;
+            if (enemy->id) // a bullet goes on through what it kills
+                shot.life = 0;
             return;
         }
     }
