@@ -7,7 +7,7 @@
 local intensity = require "stock.intensity"
 local behaviour = require "stock.behaviour"
 
-return {
+local stock = {
   enemy_distance = intensity.enemy_distance,
   idle = intensity.idle,
   low_health = intensity.low_health,
@@ -25,3 +25,15 @@ return {
   kill_streak = behaviour.kill_streak,
   progression = behaviour.progression,
 }
+
+setmetatable(stock, {
+  __index = function(_, wrong)
+    local name, names = tostring(wrong), {}
+    for valid in pairs(stock) do
+      names[#names + 1] = valid
+    end
+    director.fail(('there is no stock rule "%s"%s'):format(name, director.suggest(name, names)))
+  end,
+})
+
+return stock

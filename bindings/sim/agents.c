@@ -164,6 +164,8 @@ void dr_sim_step_agents(dr_sim *sim, double dt) {
             step_agent(sim, agent, dt);
         if (agent->id)
             sim->state.agents.items[kept++] = *agent;
+        else
+            dr_sim_forget_agent(sim, agent);
     }
     sim->state.agents.count = kept;
 }

@@ -1,5 +1,6 @@
 #include "bindings/sim/settings.h"
 
+#include "core/codec.h"
 #include "core/spelling.h"
 
 #include <math.h>
@@ -112,6 +113,14 @@ static void read_names(sim_reader *reader, const director_value *value, void *na
     dr_sim_read_table(reader, value, (sim_section[]){{vocabulary_fields, names}, {0}});
 }
 
+static void read_host(sim_reader *reader, const director_value *value, void *host) {
+    uint32_t count = dr_sim_entries(reader, value, DIRECTOR_TABLE);
+    for (size_t i = 0; i < count; i++)
+        dr_sim_read_text(reader, &value->as.items[2 * i]);
+    if (count > 0 && !dr_copy_value(reader->arena, value, host))
+        dr_sim_refuse(reader, "out of memory");
+}
+
 static void read_skill(sim_reader *reader, const director_value *value, void *target) {
     sim_settings *settings = target;
     settings->skill = dr_sim_read_number(reader, value, 0, 1);
@@ -222,6 +231,7 @@ static const sim_field settings_fields[] = {
     {"reactions", 0, SIM_CUSTOM, .read = read_reactions},
     {SETTING(opens_doors), SIM_FLAG, true},
     {SETTING(names), SIM_CUSTOM, .read = read_names},
+    {SETTING(host), SIM_CUSTOM, .read = read_host},
     {0},
 };
 

@@ -84,6 +84,7 @@ typedef struct sim_settings {
     double skill;
     bool opens_doors;
     sim_vocabulary names;
+    director_value host; /* a table: what each of the engine's functions answers */
     sim_declared_fact health, ammo, incapacitated; /* ammo's name is 0 when it is not counted */
     sim_bot_settings bots[DR_SIM_MAX_BOTS];
     sim_kind unknown_kind;

@@ -55,6 +55,23 @@ void dr_sim_release_state(dr_sim *sim, sim_state *state) {
     DR_RELEASE(&sim->memory, state->quest.trail);
 }
 
+static bool answer(void *user, const director_value *arguments, size_t count,
+                   director_value *result) {
+    (void)arguments;
+    (void)count;
+    *result = *(const director_value *)user;
+    return true;
+}
+
+/* Stands in for the engine's own functions, or with a null `function` stops doing so. */
+static void register_answers(dr_sim *sim, director_function function) {
+    for (size_t i = 0; sim->settings && i < sim->settings->host.count; i++) {
+        const director_value *pair = &sim->settings->host.as.items[2 * i];
+        dr_sim_note(
+            sim, director_set_function(sim->match, pair[0].as.string, function, (void *)&pair[1]));
+    }
+}
+
 static void release_settings(dr_sim *sim, sim_settings *settings) {
     if (!settings)
         return;
@@ -102,8 +119,10 @@ static bool read_settings(dr_sim *sim) {
         release_settings(sim, settings);
         return false;
     }
+    register_answers(sim, NULL);
     release_settings(sim, sim->settings);
     sim->settings = settings;
+    register_answers(sim, answer);
     return true;
 }
 
@@ -160,6 +179,7 @@ director_status dr_sim_create(director_match *match, const dr_sim_config *config
 void dr_sim_destroy(dr_sim *sim) {
     if (!sim)
         return;
+    register_answers(sim, NULL);
     dr_sim_release_state(sim, &sim->state);
     release_settings(sim, sim->settings);
     dr_sim_release_terrain(&sim->terrain);

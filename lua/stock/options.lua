@@ -94,6 +94,10 @@ function options.bands(rule, key, points)
     options.check_number(rule, ("%s[%s]"):format(key, limit), worth)
     bands[#bands + 1] = { limit = limit, points = worth }
   end
+  if points[1] and #points == #bands then
+    local message = "stock.%s: %s reads as { [1] = %s, ... }: write each as [limit] = points"
+    director.warn(message:format(rule, key, points[1]), director.where())
+  end
   table.sort(bands, function(a, b) return a.limit < b.limit end)
   return bands
 end

@@ -131,6 +131,10 @@ class CheckTest(ProgramTest):
         self.check(source, "--strict")
         self.assertIn("count", self.director("sim", self.path, "--time", 1).stderr)
 
+    def test_a_plain_list_of_bands_draws_a_warning(self):
+        source = 'require("stock").enemy_distance { within = { 3, 6 } }'
+        self.assertIn(":1: warning: stock.enemy_distance", self.check(source, status=0).stderr)
+
     def test_a_rule_that_never_fired_is_named(self):
         source = 'director.behaviour_rule("shy", { when = function() end, run = function() end })'
         self.assertIn("shy", self.check(source, status=0).stdout)

@@ -131,6 +131,12 @@ class SimulatorTest(ProgramTest):
         self.assertEqual(set(summary["signals"]), {"impact"})
         self.assertLess(summary["bots"]["damage"] / summary["bots"]["deaths"], 30)
 
+    def test_the_engines_functions_can_be_stood_in_for(self):
+        self.play("""director.sim { host = { weather = { rain = 3 } } }
+            director.behaviour_rule("ask", { on = "start", run = function()
+              director.signal("rain", director.host.weather("north").rain) end })""", time=1)
+        self.assertEqual(self.trace[-1]["data"], 3)
+
     def test_reactions_that_set_each_other_off_come_to_an_end(self):
         loop = '{ on = "ping", post = "ping", add = { pings = 1 } }, '
         summary = self.play("director.facts { world = { pings = 0 } } director.sim { reactions = {"

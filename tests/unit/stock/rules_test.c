@@ -224,6 +224,7 @@ TEST(no_supply_comes_to_a_player_who_stands_beside_one) {
 
 TEST(a_mistake_is_blamed_on_the_designers_line) {
     static const char *const mistakes[][2] = {
+        {"stock.low_helth()", "did you mean \"low_health\""},
         {"stock.idle { secnods = 3 }", "did you mean \"seconds\""},
         {"stock.idle { seconds = '3' }", "seconds"},
         {"stock.idle { seconds = { 3, 4 } }", "seconds must be a number"},
