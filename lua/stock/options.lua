@@ -68,10 +68,9 @@ function options.read(rule, given, defaults)
 end
 
 ---Adds the options that every rule has to a rule's definition.
----@generic T: table
 ---@param settings table<string, any>
----@param definition T
----@return T
+---@param definition table
+---@return table
 function options.common(settings, definition)
   definition.phases = settings.phases or nil
   definition.priority = settings.priority
