@@ -150,6 +150,17 @@ static int run_line(lua_State *lua) {
     return 0;
 }
 
+/* A line that fails has no result to carry what it printed. */
+static void log_output(dr_script *script) {
+    dr_buffer *output = &script->output;
+    if (output->length == 0 || script->setup.silent)
+        return;
+    dr_buffer_truncate(output, output->length - 1);
+    director_log_entry entry = {DIRECTOR_LOG_PRINT, dr_seconds(script->match->clock.now), "console",
+                                .message = dr_buffer_text(output), .traceback = ""};
+    script->match->context->log(script->match->context->user, &entry);
+}
+
 dr_eval_outcome dr_script_eval(dr_script *script, const char *code, size_t length, dr_buffer *out) {
     dr_match *match = script->match;
     if (!dr_script_refresh(script))
@@ -168,5 +179,8 @@ dr_eval_outcome dr_script_eval(dr_script *script, const char *code, size_t lengt
         return DR_EVAL_DONE;
     }
     dr_actions_drop(match, savepoint);
-    return script->wants_definition ? DR_EVAL_DEFINES : DR_EVAL_FAILED;
+    if (script->wants_definition)
+        return DR_EVAL_DEFINES;
+    log_output(script);
+    return DR_EVAL_FAILED;
 }
