@@ -55,8 +55,12 @@ static void enter_lines(console *self, dr_buffer *input, bool strict) {
     char *line = input->bytes, *end;
     while (console_is_open(self) && !self->loop.interrupted &&
            (end = memchr(line, '\n', input->length - (size_t)(line - input->bytes))) != NULL) {
+        bool is_text = !memchr(line, '\0', (size_t)(end - line));
         end[end > line && end[-1] == '\r' ? -1 : 0] = '\0';
-        console_enter(self, strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? line + 3 : line);
+        if (is_text)
+            console_enter(self, strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? line + 3 : line);
+        else
+            console_fail(self, "a line holds a NUL byte; save the script as UTF-8, not UTF-16");
         self->over |= strict && self->failed;
         line = end + 1;
     }

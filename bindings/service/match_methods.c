@@ -73,8 +73,8 @@ static director_status list_matches(void *user, director_call *call) {
 
 static director_status reload(void *user, director_call *call) {
     (void)user;
-    bool ok = dr_served_reload(call->served, DIRECTOR_RELOAD_RULES | DIRECTOR_RELOAD_LEVEL, NULL) ==
-              DIRECTOR_OK;
+    bool ok = dr_served_reload(call->served, DIRECTOR_RELOAD_RULES | DIRECTOR_RELOAD_LEVEL, NULL,
+                               true) == DIRECTOR_OK;
     dr_fields result = {0};
     dr_fields_put(&result, "ok", director_boolean(ok));
     dr_fields_put(&result, "errors",

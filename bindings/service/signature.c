@@ -78,7 +78,9 @@ static bool has_type(const director_value *value, field_type type) {
 static const char *describe(const director_value *value) {
     static const char *const phrases[] = {"null",     "a boolean", "a number", "a number",
                                           "a string", "an array",  "an object"};
-    return value->type == DIRECTOR_NUMBER ? "this number" : phrases[value->type];
+    if (value->type != DIRECTOR_NUMBER)
+        return phrases[value->type];
+    return fabs(value->as.number) < 0x1p63 ? "a number with a point" : "a number that large";
 }
 
 director_status dr_type_check(director_service *service, const director_value *value,

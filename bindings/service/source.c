@@ -248,8 +248,7 @@ director_status dr_served_read_source(dr_served *served) {
     return status == DIRECTOR_OK ? update_level(served, true, install) : status;
 }
 
-static void announce(dr_served *served, unsigned parts, const director_reload *reload) {
-    const director_service_config *config = &served->service->config;
+static void log_reload(dr_served *served, unsigned parts, const director_reload *reload) {
     if (!reload->ok)
         dr_served_note(served, DIRECTOR_LOG_ERROR, "%s", reload->message);
     else if (parts & DIRECTOR_RELOAD_RULES)
@@ -257,12 +256,17 @@ static void announce(dr_served *served, unsigned parts, const director_reload *r
                        served->source.rules ? served->source.rules : "the rules");
     if (reload->level_changed)
         dr_served_note(served, DIRECTOR_LOG_INFO, "reloaded the level");
+}
+
+static void announce(dr_served *served, const director_reload *reload) {
+    const director_service_config *config = &served->service->config;
     if (config->reloaded)
         config->reloaded(config->reloaded_user, reload);
     dr_notify_reload(served, reload);
 }
 
-director_status dr_served_reload(dr_served *served, unsigned parts, const director_rules *rules) {
+director_status dr_served_reload(dr_served *served, unsigned parts, const director_rules *rules,
+                                 bool asked) {
     director_service *service = served->service;
     if ((parts & DIRECTOR_RELOAD_RULES) && !rules && !served->source.rules)
         return dr_service_fail(service, DIRECTOR_FILE_ERROR,
@@ -282,8 +286,10 @@ director_status dr_served_reload(dr_served *served, unsigned parts, const direct
     }
     director_reload reload = {&served->view, status == DIRECTOR_OK,
                               served->level_hash != level_hash, message};
+    if (!asked)
+        log_reload(served, parts, &reload);
     if ((parts & DIRECTOR_RELOAD_RULES) || !reload.ok || reload.level_changed || level_was_broken)
-        announce(served, parts, &reload);
+        announce(served, &reload);
     return dr_service_fail(service, status, "%s", message);
 }
 
@@ -292,5 +298,5 @@ director_status director_service_reload(director_service *service, int64_t match
     if (!service)
         return DIRECTOR_INVALID_ARGUMENT;
     dr_served *served = dr_service_find(service, match);
-    return served ? dr_served_reload(served, parts, rules) : DIRECTOR_NOT_FOUND;
+    return served ? dr_served_reload(served, parts, rules, false) : DIRECTOR_NOT_FOUND;
 }

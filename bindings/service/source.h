@@ -8,7 +8,9 @@
 director_status dr_served_take_source(dr_served *served, const director_source *source);
 /* The first read. An attached match has its files already, so they are only noted. */
 director_status dr_served_read_source(dr_served *served);
-director_status dr_served_reload(dr_served *served, unsigned parts, const director_rules *rules);
+/* A reload that a client `asked` for is not logged, since its answer tells the outcome. */
+director_status dr_served_reload(dr_served *served, unsigned parts, const director_rules *rules,
+                                 bool asked);
 void dr_served_release_source(dr_served *served);
 
 /* "file:line: cause" as {file, line, message}. It points into `message` and the arena. */

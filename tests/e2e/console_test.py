@@ -42,6 +42,13 @@ class Piped(ServingTest):
             self.assertIn(complaint, done.stderr)
         self.assertEqual(self.console(script, self.rules, "--strict", status=1).stdout, "")
 
+    def test_a_failed_line_keeps_its_output_and_swallows_no_other(self):
+        done = self.console("print('first') error('oops')\nx = 'open\n6 * 7\n"
+                            ":unset strength\n1\0+ 1\nexit\n'never'\n")
+        self.assertRegex(done.stdout, r"\A.* first\n42\n\Z")
+        for complaint in ("unfinished string", "was not changed with :set", "UTF-16"):
+            self.assertIn(complaint, done.stderr)
+
     def test_bad_usage_and_a_missing_game(self):
         self.director("console", status=2)
         self.console("", self.rules, "--connect", 1, status=2)
@@ -56,7 +63,7 @@ class Piped(ServingTest):
             (":rules", r"alarm +behaviour +on +1 +main\.lua:12"),
             (":why wanderers", r"3 of 3"), (":why 1", r"wanderers"), (":why intensity", "player"),
             (":agenda", r"ready +alarm .*enter:storm"), (":params", r"strength +5 \(0 to 50\)"),
-            (":map", r"from cell .*\n  \S \w+"), (":log", r"storm"), (":help", r":why \[NAME"),
+            (":map", r"(?s)\+\.*@.*top left is at.*\+ eligible.*H a hostile"), (":log", r"storm"), (":help", r":why \[NAME"),
             ("help('director.spawn')", r"director\.spawn\(kind"),
         ]:
             with self.subTest(command):

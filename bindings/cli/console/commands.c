@@ -84,6 +84,8 @@ bool console_read_number(console *self, const char *word, double *number) {
 bool console_read_value(console *self, const char *word, director_value *value) {
     if (word[0] == '=')
         word += 1 + strspn(word + 1, " \t");
+    if (strstr(word, "math.huge"))
+        return console_fail(self, "math.huge cannot be sent; use a large number, or director.set");
     if (!word[0] || !strchr("{\"'(", word[0])) {
         *value = strcmp(word, "nil") == 0 ? director_nil() : cli_parse_value(word);
         return true;

@@ -95,9 +95,20 @@ static const director_value *evaluate(console *self, const char *code) {
     return cli_call(self->connection, "eval", &params);
 }
 
-static bool is_unfinished(const char *error) {
-    size_t length = strlen(error);
-    return length >= 5 && strcmp(error + length - 5, "<eof>") == 0;
+static bool ends_with(const char *text, const char *end) {
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
+/* No further line can close a quoted string, unless this one's end is escaped. */
+static bool is_unfinished(const char *line, const char *error) {
+    if (ends_with(error, "unfinished string near <eof>"))
+        return ends_with(line, "\\") || ends_with(line, "\\z");
+    return ends_with(error, "<eof>");
+}
+
+/* What a newcomer tries before knowing of the colon. */
+static bool is_bare_command(const char *line) {
+    return strcmp(line, "help") == 0 || strcmp(line, "quit") == 0 || strcmp(line, "exit") == 0;
 }
 
 static void enter_lua(console *self, const char *line) {
@@ -105,7 +116,7 @@ static void enter_lua(console *self, const char *line) {
     dr_buffer_format(statement, "%s%s", statement->length ? "\n" : "", line);
     const director_value *result = evaluate(self, dr_buffer_text(statement));
     const char *error = cli_call_error(self->connection);
-    if (!result && is_unfinished(error))
+    if (!result && is_unfinished(line, error))
         return;
     dr_buffer_truncate(statement, 0);
     if (!result && !cli_connection_lost(self->connection))
@@ -116,7 +127,9 @@ static void enter_lua(console *self, const char *line) {
 
 void console_enter(console *self, const char *line) {
     const char *start = line + strspn(line, " \t");
-    if (self->statement.length > 0 || (start[0] && (start[0] != ':' || start[1] == ':')))
+    if (self->statement.length == 0 && is_bare_command(start))
+        console_run_command(self, start[0] == 'h' ? "help" : "quit");
+    else if (self->statement.length > 0 || (start[0] && (start[0] != ':' || start[1] == ':')))
         enter_lua(self, line);
     else if (start[0])
         console_run_command(self, start + 1);

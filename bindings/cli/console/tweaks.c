@@ -1,28 +1,36 @@
 /* The commands that change the rules. */
 #include "bindings/cli/console/commands.h"
 
-static void set_to(console *self, const char *name, const char *word) {
-    director_value value;
-    if (!console_read_value(self, word, &value))
-        return;
+static bool send_value(console *self, const char *name, director_value value) {
     dr_fields params = {0};
     dr_fields_text(&params, "name", name);
     dr_fields_put(&params, "value", value);
-    bool taken_back = value.type == DIRECTOR_NIL;
-    if (!console_call(self, "set", &params))
-        return;
-    if (taken_back)
-        printf("%s is as the files have it\n", name);
-    else
-        printf("%s = %s\n", name, word + strspn(word, "= \t"));
+    return console_call(self, "set", &params) != NULL;
 }
 
-static void set(console *self, const console_words *words) {
-    set_to(self, words->items[0], words->items[1]);
+static size_t diff_length(console *self) {
+    return strlen(console_text(console_query(self, "diff", NULL), "text"));
 }
 
 static void unset(console *self, const console_words *words) {
-    set_to(self, words->items[0], "nil");
+    size_t before = diff_length(self);
+    if (!send_value(self, words->items[0], director_nil()))
+        return;
+    if (diff_length(self) == before)
+        console_fail(self, "%s was not changed with :set; :diff shows what was", words->items[0]);
+    else
+        printf("%s is unset\n", words->items[0]);
+}
+
+static void set(console *self, const console_words *words) {
+    const char *name = words->items[0], *word = words->items[1];
+    director_value value;
+    if (!console_read_value(self, word, &value))
+        return;
+    if (value.type == DIRECTOR_NIL)
+        unset(self, words);
+    else if (send_value(self, name, value))
+        printf("%s = %s\n", name, word + strspn(word, "= \t"));
 }
 
 static void switch_rule(console *self, const char *name, bool on) {

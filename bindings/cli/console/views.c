@@ -1,6 +1,7 @@
 #include "bindings/cli/console/views.h"
 
 #include "bindings/cli/console/commands.h"
+#include "bindings/cli/console/map.h"
 #include "bindings/cli/setup.h"
 
 #include <math.h>
@@ -78,12 +79,11 @@ static void print_waiting(const director_value *state) {
     const director_value *queues = director_field(state, "queues");
     const director_value *requests = director_field(state, "requests");
     FOR_EACH(queue, queues) {
-        printf("queue %-*s  %g", widest(queues, "name"), console_text(queue, "name"),
+        printf("queue %-*s  %g alive", widest(queues, "name"), console_text(queue, "name"),
                console_number(queue, "alive"));
-        double cap = director_as_number(director_field(queue, "cap"), INFINITY);
-        if (cap < 1e9)
-            printf(" of %g", cap);
-        printf(" alive, %g spawned  %s%s%s\n", console_number(queue, "spawned"), ink(CLI_DIM),
+        if (director_field(queue, "cap"))
+            printf(", cap %g", console_number(queue, "cap"));
+        printf(", %g spawned  %s%s%s\n", console_number(queue, "spawned"), ink(CLI_DIM),
                console_text(queue, "reason"), ink(CLI_PLAIN));
     }
     FOR_EACH(request, requests) {
@@ -186,36 +186,6 @@ static void agenda(console *self, const console_words *words) {
         puts("there are no rules");
 }
 
-static void print_legend(const director_value *legend, const director_value *rows) {
-    for (uint32_t i = 0; legend && legend->type == DIRECTOR_TABLE && i < legend->count; i++) {
-        const director_value *pair = &legend->as.items[2 * i];
-        bool drawn = false;
-        FOR_EACH(row, rows) {
-            drawn |= strstr(director_as_string(row, ""), pair->as.string) != NULL;
-        }
-        if (drawn)
-            printf("  %s %s\n", pair->as.string, director_as_string(pair + 1, ""));
-    }
-}
-
-static void map(console *self, const console_words *words) {
-    dr_fields fields = {0};
-    for (size_t i = 0; i < words->count; i++) {
-        director_value value = cli_parse_value(words->items[i]);
-        dr_fields_put(&fields, value.type == DIRECTOR_STRING ? "kind" : "player", value);
-    }
-    director_value argument = dr_fields_table(&fields);
-    const director_value *area = console_query(self, "area", &argument);
-    const director_value *rows = director_field(area, "rows");
-    FOR_EACH(row, rows) {
-        puts(director_as_string(row, ""));
-    }
-    if (area)
-        printf("from cell %g, %g at the top left\n", console_number(area, "x"),
-               console_number(area, "y"));
-    print_legend(director_field(area, "legend"), rows);
-}
-
 static void decisions(console *self, const console_words *words) {
     double wanted = 20;
     if (words->count > 0 && !console_read_number(self, words->items[0], &wanted))
@@ -237,7 +207,8 @@ const console_command console_view_commands[] = {
     {"rules", "", 0, 0, false, "", "each rule, and how often it has fired", rules},
     {"params", "", 0, 0, false, "", "each param and its value", params},
     {"agents", "", 0, 0, false, "", "what is alive", agents},
-    {"map", "[PLAYER] [KIND]", 0, 2, false, "kinds", "draw where things may spawn", map},
+    {"map", "[PLAYER] [KIND]", 0, 2, false, "kinds", "draw where things may spawn",
+     console_draw_map},
     {"log", "[N]", 0, 1, false, "", "the latest decisions", decisions},
     {0},
 };
