@@ -10,3 +10,9 @@ read_globals = {
 
 -- The editor stubs define the API with empty bodies.
 files["lua/types"] = { new_read_globals = {}, globals = { "director" }, unused = false }
+
+files["**/*_test.lua"] = {
+  std = "+busted",
+  read_globals = { "stage", "seeds", assert = { other_fields = true } },
+}
+files["lua/types/testing.lua"] = { allow_defined = true, ignore = { "12", "13" } }

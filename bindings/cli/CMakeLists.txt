@@ -10,4 +10,4 @@ foreach(library director_live director_service director_sim director_levels dire
     target_link_libraries(director_program PRIVATE ${library})
   endif()
 endforeach()
-director_use(director_program uv edit)
+director_use(director_program uv edit lua)
