@@ -9,7 +9,13 @@ read_globals = {
 }
 
 -- The editor stubs define the API with empty bodies.
-files["lua/types"] = { new_read_globals = {}, globals = { "director" }, unused = false }
+-- An annotation cannot be wrapped.
+files["lua/types"] = {
+  new_read_globals = {},
+  globals = { "director" },
+  unused = false,
+  max_comment_line_length = false,
+}
 
 files["**/*_test.lua"] = {
   std = "+busted",

@@ -57,7 +57,10 @@ describe("a peak", function()
 
   it("grows with the generators, which do not refill the fade", function()
     local game = stage {
-      level = false, players = { { health = 80 } }, world = { generators_online = 2 }, phase = "peak",
+      level = false,
+      players = { { health = 80 } },
+      world = { generators_online = 2 },
+      phase = "peak",
     }
     game:run(10)
     assert.spawned(game, "walker", 12)

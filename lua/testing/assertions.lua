@@ -1,4 +1,4 @@
--- `assert` in busted's style: assert.are.equal(1, n), assert.is_not_nil(x), assert.fired(game, "x").
+-- `assert` in busted's style: assert.are.equal(1, n), assert.fired(game, "x").
 
 local native = require "testing.native"
 
@@ -30,7 +30,8 @@ end
 ---@param message any
 ---@return testing.Verdict
 local function verdict(holds, expected, actual, message)
-  return { holds = not not holds, expected = expected, actual = native.show(actual), message = message }
+  actual = native.show(actual)
+  return { holds = not not holds, expected = expected, actual = actual, message = message }
 end
 
 ---@type table<string, fun(...): testing.Verdict>
@@ -89,7 +90,8 @@ end
 function checks.error(body, part)
   local succeeded, failure = pcall(body)
   local holds = not succeeded and (part == nil or tostring(failure):find(part, 1, true))
-  local result = verdict(holds, part and "an error with " .. native.show(part) or "an error", failure)
+  local expected = part and "an error with " .. native.show(part) or "an error"
+  local result = verdict(holds, expected, failure)
   if succeeded then result.actual = "no error" end
   return result
 end
@@ -128,14 +130,13 @@ checks.equals, checks.match, checks.errors = checks.equal, checks.matches, check
 
 ---Words that only make a chain read well, or turn it round.
 ---@type table<string, boolean>
-local NEGATES = { are = false, is = false, has = false, was = false, does = false, to = false, no = true }
-NEGATES["not"] = true
+local NEGATES = { are = false, is = false, has = false, was = false, no = true, ["not"] = true }
 
 ---@param result testing.Verdict
 ---@param negated boolean
 local function enforce(result, negated)
   if result.holds ~= negated then return end
-  native.details(negated and "not " .. result.expected or result.expected, result.actual, result.why)
+  native.details((negated and "not " or "") .. result.expected, result.actual, result.why)
   error(result.message == nil and "assertion failed" or tostring(result.message), 0)
 end
 

@@ -54,6 +54,13 @@ local function commands_of(game, type_name, field, wanted)
   return found
 end
 
+---@param game testing.Game
+---@return integer?
+local function first_player(game)
+  local first = game:state().players[1]
+  return first and first.id
+end
+
 function Game:player(id, values)
   values = values or {}
   local x, y, z = native.start(self.handle)
@@ -82,8 +89,9 @@ function Game:post(name, event)
   event = event or {}
   check_keys("game:post", event, EVENT_KEYS)
   local player = event.player
-  if player == nil and self.poses[1] then player = 1 end
-  native.post(self.handle, name, player or nil, event.agent, event.amount, event.x, event.y, event.z)
+  if player == nil then player = first_player(self) end
+  player = player or nil
+  native.post(self.handle, name, player, event.agent, event.amount, event.x, event.y, event.z)
 end
 
 function Game:add(kind, at)
@@ -95,7 +103,7 @@ function Game:move(id, at)
 end
 
 function Game:kill(which, by)
-  by = by or (self.poses[1] and 1 or nil)
+  by = by or first_player(self)
   if type(which) == "number" then return native.kill(self.handle, which, by) end
   if which then check_name(self, "kinds", which) end
   for _, agent in ipairs(self:state().agents) do
@@ -258,7 +266,8 @@ local function summarise(values)
     sum = sum + value
   end
   local middle = (sorted[(#sorted + 1) // 2] + sorted[#sorted // 2 + 1]) / 2
-  return { values = values, mean = sum / #values, median = middle, min = sorted[1], max = sorted[#sorted] }
+  local least, most = sorted[1], sorted[#sorted]
+  return { values = values, mean = sum / #values, median = middle, min = least, max = most }
 end
 
 ---@param count integer

@@ -24,7 +24,7 @@
 ---@field commands table[] Every command since it began or was cleared, each with its `time`.
 ---@field player fun(self: testing.Game, id: integer, values?: table) Adds or changes a player: x, y, z, facing, alive and facts.
 ---@field world fun(self: testing.Game, facts: table) Sets the world's facts.
----@field post fun(self: testing.Game, name: string, event?: table) Posts an event, by default for player 1; `player = false` is nobody.
+---@field post fun(self: testing.Game, name: string, event?: table) Posts an event, by default for the first player; `player = false` is nobody.
 ---@field add fun(self: testing.Game, kind: string, at: table): integer Puts an agent at a position and gives its id.
 ---@field move fun(self: testing.Game, id: integer, at: table) Moves an agent.
 ---@field kill fun(self: testing.Game, which?: integer|string, by?: integer) Kills an agent, all of a kind, or all hostile ones.
