@@ -108,3 +108,7 @@ class SamplesTest(ProgramTest):
 
     def test_packaging_guide(self):
         self.check_page("docs/packaging.md")
+
+    def test_live_guides(self):
+        for page in ("service", "hot-reload", "console"):
+            self.check_page(f"docs/{page}.md")

@@ -178,7 +178,8 @@ static void configure(console_editor *editor) {
     el_set(line, EL_EDITOR, "emacs");
     el_set(line, EL_PROMPT, prompt);
     el_set(line, EL_HIST, history, editor->history);
-    el_set(line, EL_ADDFN, "complete", "Complete a name", complete);
+    /* The narrow call would leak its copies of the two strings. */
+    el_wset(line, EL_ADDFN, L"complete", L"Complete a name", complete);
     el_set(line, EL_BIND, "^I", "complete", NULL);
     el_set(line, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(line, EL_BIND, "^W", "ed-delete-prev-word", NULL);

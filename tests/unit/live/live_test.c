@@ -11,7 +11,7 @@
 #include <uv.h>
 
 typedef struct game {
-    char folder[64], file[96], message[256];
+    char folder[256], file[288], message[256];
     director_match *match;
     director_live_config config;
     director_live *live;
@@ -33,9 +33,12 @@ static void on_reload(void *user, const director_reload *reload) {
 }
 
 static void prepare(game *g) {
-    *g = (game){.folder = "/tmp/director-live-XXXXXX"};
-    assert_non_null(mkdtemp(g->folder));
-    assert_int_equal(setenv("DIRECTOR_TOKENS", g->folder, 1), 0);
+    uv_fs_t request;
+    assert_int_equal(uv_fs_mkdtemp(NULL, &request, "live-XXXXXX", NULL), 0);
+    *g = (game){0};
+    dr_format(g->folder, sizeof g->folder, "%s", request.path);
+    uv_fs_req_cleanup(&request);
+    assert_int_equal(uv_os_setenv("DIRECTOR_TOKENS", g->folder), 0);
     dr_format(g->file, sizeof g->file, "%s/main.lua", g->folder);
     save_rules(g, "director.tempo { { 'first', duration = math.huge } }");
     assert_int_equal(director_create(NULL, &g->match), DIRECTOR_OK);
@@ -91,6 +94,8 @@ TEST(one_poll_a_frame_brings_saves) {
     finish(&g);
 }
 
+/* Windows will not make a folder again while the deleted one is still watched. */
+#ifndef _WIN32
 TEST(events_outlive_the_folder_being_made_again) {
     game g;
     prepare(&g);
@@ -104,6 +109,7 @@ TEST(events_outlive_the_folder_being_made_again) {
     expect_saves_to_arrive(&g);
     finish(&g);
 }
+#endif
 
 TEST(the_slow_poll_brings_saves_where_there_are_no_events) {
     game g;
@@ -142,6 +148,7 @@ TEST(it_can_be_stopped_in_the_middle_of_a_look) {
     finish(&g);
 }
 
+#ifndef _WIN32
 static int connect_and_subscribe(const game *g) {
     char path[256], token[128] = "", lines[512];
     struct sockaddr_in address;
@@ -185,6 +192,7 @@ TEST(a_client_that_vanishes_with_answers_unsent_does_not_kill_the_game) {
     }
     finish(&g);
 }
+#endif
 
 TEST(a_bad_config_or_path_is_explained) {
     game g;
@@ -203,11 +211,13 @@ TEST(a_bad_config_or_path_is_explained) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_poll_a_frame_brings_saves),
-        cmocka_unit_test(events_outlive_the_folder_being_made_again),
         cmocka_unit_test(the_slow_poll_brings_saves_where_there_are_no_events),
         cmocka_unit_test(on_the_hosts_loop_it_needs_no_poll_and_leaves_nothing_behind),
         cmocka_unit_test(it_can_be_stopped_in_the_middle_of_a_look),
+#ifndef _WIN32
+        cmocka_unit_test(events_outlive_the_folder_being_made_again),
         cmocka_unit_test(a_client_that_vanishes_with_answers_unsent_does_not_kill_the_game),
+#endif
         cmocka_unit_test(a_bad_config_or_path_is_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
