@@ -36,9 +36,6 @@ endfunction()
 director_add_test_library(director_test_support support)
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 list(REMOVE_ITEM areas support CMakeLists.txt)
-if(WIN32)
-  list(REMOVE_ITEM areas live) # its tests speak to it through POSIX sockets
-endif()
 foreach(area IN LISTS areas)
   # An area named for a library is left out with it.
   if(area MATCHES "^(levels|service|live|sim|inspector|cli)$" AND NOT area IN_LIST parts)
