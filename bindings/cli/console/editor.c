@@ -44,7 +44,7 @@ static int rows_above_cursor(console_editor *editor) {
 }
 
 void console_editor_hide(console_editor *editor) {
-    if (!editor || !editor->reading || editor->hidden)
+    if (!editor || !editor->reading || editor->hidden || editor->console->loop.resumed)
         return;
     const char *terminal = getenv("TERM");
     int rows = rows_above_cursor(editor);
@@ -60,10 +60,11 @@ void console_editor_hide(console_editor *editor) {
 
 static void keep_screen(console_editor *editor) {
     console *self = editor->console;
-    if (self->loop.resized || self->loop.resumed)
+    editor->hidden |= self->loop.resumed;
+    if (self->loop.resized) {
         console_editor_hide(editor);
-    if (self->loop.resized)
         el_resize(editor->line);
+    }
     if (self->loop.resumed) { /* the shell has had the terminal, and left it in its own mode */
         el_set(editor->line, EL_PREP_TERM, 0);
         el_set(editor->line, EL_PREP_TERM, 1);

@@ -186,10 +186,11 @@ TEST(a_client_that_vanishes_with_answers_unsent_does_not_kill_the_game) {
     while (recv(client, bytes, sizeof bytes, MSG_DONTWAIT) > 0)
         continue;
     close(client);
-    for (int i = 0; i < 3; i++) {
-        director_service_log(director_live_service(g.live), 1, DIRECTOR_LOG_INFO, "anyone there?");
-        director_live_poll(g.live);
-    }
+    memset(bytes, 'x', sizeof bytes - 1);
+    for (int i = 0; i < 3000; i++) /* more than the system takes in one write */
+        director_service_log(director_live_service(g.live), 1, DIRECTOR_LOG_INFO, bytes);
+    for (frames = 0; frames < 10;)
+        frame(&g, &frames);
     finish(&g);
 }
 #endif
