@@ -63,7 +63,8 @@ class Piped(ServingTest):
             (":rules", r"alarm +behaviour +on +1 +main\.lua:12"),
             (":why wanderers", r"3 of 3"), (":why 1", r"wanderers"), (":why intensity", "player"),
             (":agenda", r"ready +alarm .*enter:storm"), (":params", r"strength +5 \(0 to 50\)"),
-            (":map", r"(?s)\+\.*@.*top left is at.*\+ eligible.*H a hostile"), (":log", r"storm"), (":help", r":why \[NAME"),
+            (":map", r"(?s)\+\.*@.*top left is at.*\+ eligible.*H a hostile"),
+            (":log", r"storm"), (":help", r":why \[NAME"),
             ("help('director.spawn')", r"director\.spawn\(kind"),
         ]:
             with self.subTest(command):

@@ -78,7 +78,7 @@ typedef struct director_source {
 
 DIRECTOR_API void director_source_init(director_source *source, size_t size);
 
-/* Makes a match for clients to tick. With a NULL `source` it has no rules until the host loads some.
+/* Makes a match for clients to tick. With a NULL `source` it has no rules until some are loaded.
  * `config` and `served` may be NULL. The service's log hook stands in for the config's. */
 DIRECTOR_API director_status director_service_open(director_service *service,
                                                    const director_source *source,
