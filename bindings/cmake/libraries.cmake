@@ -53,9 +53,14 @@ function(director_add_shared_library target)
   set(shared ${target}_shared)
   add_library(${shared} SHARED $<TARGET_OBJECTS:${target}> ${objects})
   director_link_library(${shared} _shared)
-  # The libraries below hide their containers and other stateless helpers, so this one takes copies.
-  foreach(library IN LISTS library_USES)
-    target_link_libraries(${shared} PRIVATE $<BUILD_INTERFACE:${library}>)
+  # The libraries below hide their containers and other stateless helpers, so this one takes copies
+  # from the static ones. Those come last, so that no public function is copied.
+  get_property(below GLOBAL PROPERTY DIRECTOR_LIBRARIES)
+  list(REVERSE below)
+  foreach(suffix _shared "")
+    foreach(library IN LISTS below)
+      target_link_libraries(${shared} PRIVATE $<BUILD_INTERFACE:${library}${suffix}>)
+    endforeach()
   endforeach()
   set_target_properties(${shared} PROPERTIES OUTPUT_NAME ${target} LINKER_LANGUAGE C
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
