@@ -71,7 +71,8 @@ function(director_add_shared_library target)
     target_link_options(${shared} PRIVATE "LINKER:-exported_symbol,_director_*")
     set_target_properties(${shared} PROPERTIES INSTALL_RPATH @loader_path)
   else()
-    target_link_options(${shared} PRIVATE
+    # With --as-needed, a shared library below would be dropped in favour of its static twin.
+    target_link_options(${shared} PRIVATE LINKER:--no-as-needed
       "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
     set_target_properties(${shared} PROPERTIES INSTALL_RPATH $ORIGIN)
   endif()

@@ -20,9 +20,9 @@ class ArenaTest(ProgramTest):
     def start(self, *arguments):
         """Leaves a game running in real time on a copy of the shooter's rules."""
         shutil.copytree(ROOT / "examples/shooter", self.folder / "rules")
+        command = [ARENA, "--headless", "--seed", "1", "--rules", "rules", *arguments]
         with open(self.folder / "output", "w") as output:
-            game = subprocess.Popen([ARENA, "--headless", "--seed", "1", "--rules", "rules", *arguments],
-                                    cwd=self.folder, stdout=output, stderr=subprocess.STDOUT)
+            game = subprocess.Popen(command, cwd=self.folder, stdout=output, stderr=output)
         self.addCleanup(game.wait)
         self.addCleanup(game.kill)
         self.wait_for_output("phase respite")
@@ -74,5 +74,6 @@ class ArenaTest(ProgramTest):
 
     def test_bad_rules_and_bad_arguments_are_explained(self):
         self.assertIn("absent", self.play("--rules", self.folder / "absent", status=1).stderr)
-        self.assertIn("level", self.play("--rules", self.write("bare.lua", "local _"), status=1).stderr)
+        no_level = self.write("bare.lua", "director.kind('walker')")
+        self.assertIn("must name a level", self.play("--rules", no_level, status=1).stderr)
         self.assertIn('"--time"', self.play("--time", "soon", status=2).stderr)
