@@ -44,6 +44,7 @@ if(DIRECTOR_BUILD_EXAMPLES OR DIRECTOR_BUILD_TESTS)
   if(CMAKE_CXX_COMPILER)
     enable_language(CXX)
   else()
+    unset(CMAKE_CXX_COMPILER CACHE) # so that the next run looks again
     director_skip("the C++ tests and examples" "there is no C++ compiler")
   endif()
 endif()

@@ -98,7 +98,7 @@ director_status dr_copy_script(director_match *handle, dr_script **copy);
 
 /* ---- saving.c, tweaking.c, functions.c: the inputs that need the scripting side ---- */
 
-director_status dr_apply_restore(director_match *handle, const director_value *bytes);
+director_status dr_apply_restore(director_match *handle, const director_value *save);
 /* Leaves its result in `bytes`. */
 director_status dr_apply_eval(director_match *handle, const director_value *line);
 director_status dr_apply_set(director_match *handle, director_key name,

@@ -174,7 +174,7 @@ void dr_load_files(lua_State *lua);
 void dr_open_console(lua_State *lua);
 /* Pushes a console line, compiled; or raises its syntax error. */
 void dr_compile_console_line(lua_State *lua, const char *code, size_t length);
-void dr_print_line(void *script, lua_State *lua, const char *text, size_t length);
+void dr_print_line(void *user, lua_State *lua, const char *text, size_t length);
 int dr_help(lua_State *lua);
 /* The items of a list that is open: "director.spawn", "ctx.phase". */
 void dr_put_api_names(dr_buffer *out);

@@ -70,11 +70,13 @@ struct happening {
 };
 
 struct game {
+    game(::mode chosen, uint64_t seed) : mode(chosen), random(seed) {}
+
     static constexpr double player_radius = 0.32, reach = 1.7, day_seconds = 100,
                             night_seconds = 50;
     static constexpr int bandage_price = 10;
 
-    ::mode mode = mode::shooter;
+    ::mode mode;
     terrain ground;
     vector start, home; // home is the shooter's exit, or the survivor's camp
     std::vector<vein> veins;

@@ -46,14 +46,13 @@ private:
 
 class session {
 public:
-    explicit session(const options &chosen) : options_(chosen), screen_(!chosen.headless) {}
+    explicit session(const options &chosen)
+        : options_(chosen), screen_(!chosen.headless), world_(chosen.mode, chosen.pacing.seed) {}
 
     // Gives what went wrong, if anything did.
     std::optional<std::string> run() {
         if (!screen_)
             return std::string("cannot open a window (try --headless): ") + SDL_GetError();
-        world_.mode = options_.mode;
-        world_.random.seed(options_.pacing.seed);
         if (auto fault = pacing_.start(options_.pacing, world_))
             return fault;
         std::printf("Seed %llu. Edit %s while you play, or run: director console --connect %d\n",
