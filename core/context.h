@@ -15,7 +15,11 @@ typedef struct dr_context {
 
     void (*log)(void *user, const director_log_entry *entry);
     bool (*veto)(void *user, const director_candidate *candidate); /* may be NULL */
+    void (*stepped)(void *user); /* after each step; may be NULL */
     void *user;
+    /* Times that a script was stopped for its heap or its processor time, which no replay can
+     * reproduce. */
+    uint64_t backstops;
 
     DR_ARRAY(director_key) breakpoints;
     director_key stopped_at; /* the breakpoint that was reached, if any */

@@ -109,6 +109,8 @@ static void step(dr_match *match) {
         dr_despawning_step(match);
     }
     match->started = true;
+    if (match->context->stepped)
+        match->context->stepped(match->context->user);
 }
 
 void dr_match_tick(dr_match *match, dr_time elapsed) {

@@ -7,6 +7,9 @@
 
 #include <stdio.h>
 
+/* The largest save or recording that is read. */
+#define DR_MAX_FILE ((size_t)1 << 30)
+
 typedef enum dr_file_type {
     DR_MISSING_FILE,
     DR_PLAIN_FILE,

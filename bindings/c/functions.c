@@ -1,5 +1,6 @@
 /* The engine's own queries, which rules call as director.host.NAME. */
-#include "bindings/c/handle.h"
+#include "bindings/c/recorder.h"
+#include "bindings/c/replay.h"
 
 static dr_host_function *find_function(const director_match *handle, director_key name) {
     for (uint32_t i = 0; i < handle->functions.count; i++)
@@ -38,9 +39,8 @@ static bool explain_missing(director_match *handle, const char *name, director_v
     return false;
 }
 
-bool dr_call_host(void *user, const char *name, const director_value *arguments,
-                  director_value *result) {
-    director_match *handle = user;
+static bool ask_host(director_match *handle, const char *name, const director_value *arguments,
+                     director_value *result) {
     const dr_host_function *entry =
         find_function(handle, dr_find_name(&handle->context.names, name));
     if (!entry)
@@ -51,7 +51,17 @@ bool dr_call_host(void *user, const char *name, const director_value *arguments,
         *result = director_string(handle->message);
         return false;
     }
+    return succeeded;
+}
+
+bool dr_call_host(void *user, const char *name, const director_value *arguments,
+                  director_value *result) {
+    director_match *handle = user;
+    bool succeeded = handle->replay ? dr_replay_answer(handle->replay, name, arguments, result)
+                                    : ask_host(handle, name, arguments, result);
     if (!succeeded && (result->type != DIRECTOR_STRING || result->count == 0))
         *result = director_string("it failed");
+    if (handle->recorder)
+        dr_record_answer(handle, name, arguments, succeeded, result);
     return succeeded;
 }

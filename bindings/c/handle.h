@@ -27,6 +27,8 @@ typedef struct dr_debugger {
     double speed;
 } dr_debugger;
 
+typedef struct dr_recorder dr_recorder;
+
 struct director_match {
     dr_context context;
     director_config config;
@@ -45,6 +47,8 @@ struct director_match {
     dr_outbox outbox;
     dr_debugger debugger;
     dr_rehearsal *rehearsal; /* NULL unless rehearsing */
+    dr_recorder *recorder;   /* NULL unless recording */
+    director_replay *replay; /* the one that owns this match, if any */
 
     dr_buffer bytes; /* the last save, or the answer being written */
     dr_arena answer;
@@ -81,6 +85,8 @@ director_status dr_give_answer(director_match *handle, const director_value **an
 /* Checks an input and applies it. Every change from outside goes through here. The caller has been
  * admitted. */
 director_status dr_submit(director_match *handle, const dr_input *input);
+/* Applies an input that has passed its check. */
+director_status dr_perform(director_match *handle, const dr_input *input);
 
 /* ---- rebuild.c. These run between dr_enter and dr_leave. ---- */
 
@@ -91,14 +97,24 @@ director_status dr_write_state(director_match *handle, dr_buffer *out, dr_state_
 director_status dr_reload(director_match *handle, director_rules *rules);
 /* Reloads with other tweaks, all of which must apply. It takes them over. */
 director_status dr_retweak(director_match *handle, dr_tweaks *tweaks);
-director_status dr_adopt_state(director_match *handle, const director_value *state,
-                               bool rules_changed);
+/* Loads `rules`, which the handle keeps as for a reload, and reads a saved state into them. */
+director_status dr_adopt_state(director_match *handle, director_rules *rules,
+                               const director_value *state, bool rules_changed);
 /* A copy of the match that says nothing, for the caller to run and close. */
 director_status dr_copy_script(director_match *handle, dr_script **copy);
 
-/* ---- saving.c, tweaking.c, functions.c: the inputs that need the scripting side ---- */
+/* ---- saving.c. These too run between dr_enter and dr_leave. ---- */
 
-director_status dr_apply_restore(director_match *handle, const director_value *save);
+/* Each replaces what the buffer holds. */
+director_status dr_write_save(director_match *handle, dr_buffer *out, dr_state_report report,
+                              void *user);
+director_status dr_hash_state(director_match *handle, dr_buffer *scratch, uint64_t *hash);
+/* The handle keeps `rules`, which may be its own, if it succeeds. */
+director_status dr_restore_with(director_match *handle, const director_value *save,
+                                director_rules *rules);
+
+/* ---- tweaking.c, functions.c ---- */
+
 /* Leaves its result in `bytes`. */
 director_status dr_apply_eval(director_match *handle, const director_value *line);
 director_status dr_apply_set(director_match *handle, director_key name,

@@ -1,5 +1,5 @@
 /* Making and ending a match, and what every call on one has in common. */
-#include "bindings/c/handle.h"
+#include "bindings/c/recorder.h"
 #include "bindings/c/sized.h"
 
 static director_config default_config(void) {
@@ -45,8 +45,11 @@ static void log_to_host(void *user, const director_log_entry *entry) {
 }
 
 static bool ask_veto(void *user, const director_candidate *candidate) {
-    const director_match *handle = user;
-    return handle->config.veto(handle->config.veto_user, candidate);
+    director_match *handle = user;
+    bool refused = handle->config.veto(handle->config.veto_user, candidate);
+    if (handle->recorder)
+        dr_record_veto(handle, refused);
+    return refused;
 }
 
 static director_status open_handle(director_match *handle) {
@@ -114,6 +117,7 @@ void director_destroy(director_match *match) {
     if (!match || match->busy)
         return;
     dr_memory *memory = &match->context.memory;
+    director_record_stop(match);
     dr_script_close(match->script);
     director_rules_destroy(match->rules);
     dr_tweaks_close(&match->tweaks);

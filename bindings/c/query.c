@@ -1,5 +1,5 @@
 /* The topics of docs/queries.md. */
-#include "bindings/c/handle.h"
+#include "bindings/c/recorder.h"
 #include "core/explain/report.h"
 
 #include <string.h>
@@ -179,13 +179,19 @@ typedef struct query_topic {
     director_status (*answer)(director_match *handle, const director_value *argument,
                               dr_buffer *out);
     bool gives_fields; /* into a table that is opened for it */
+    bool runs_rules;   /* of the match itself, not of a copy */
 } query_topic;
 
-static const query_topic topics[] = {{"state", state, true},     {"why", why},
-                                     {"agenda", agenda},         {"area", area},
-                                     {"log", decisions},         {"settings", settings, true},
-                                     {"diff", diff, true},       {"names", names, true},
-                                     {"modules", modules, true}, {"lint", lint}};
+static const query_topic topics[] = {{"state", state, true},
+                                     {"why", why, .runs_rules = true},
+                                     {"agenda", agenda},
+                                     {"area", area},
+                                     {"log", decisions},
+                                     {"settings", settings, true},
+                                     {"diff", diff, true},
+                                     {"names", names, true},
+                                     {"modules", modules, true, true},
+                                     {"lint", lint}};
 
 /* The argument may point into the last answer, so that lasts until the new one is written. */
 static director_status ask(director_match *handle, const query_topic *topic,
@@ -193,7 +199,10 @@ static director_status ask(director_match *handle, const query_topic *topic,
     dr_arena arena = {&handle->context.memory};
     director_value terminated = director_nil();
     director_status status = DIRECTOR_OUT_OF_MEMORY;
+    bool watched = topic->runs_rules && director_is_recording(handle);
     dr_enter(handle);
+    if (watched)
+        dr_record_before_query(handle);
     dr_buffer_truncate(&handle->bytes, 0);
     if (topic->gives_fields)
         dr_begin_table(&handle->bytes, NULL);
@@ -201,6 +210,8 @@ static director_status ask(director_match *handle, const query_topic *topic,
         status = topic->answer(handle, &terminated, &handle->bytes);
     if (topic->gives_fields)
         dr_end(&handle->bytes);
+    if (watched)
+        dr_record_after_query(handle);
     dr_arena_release(&arena);
     return dr_leave(handle, status);
 }

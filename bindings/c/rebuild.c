@@ -200,11 +200,12 @@ director_status dr_retweak(director_match *handle, dr_tweaks *tweaks) {
     return status == DIRECTOR_OK ? finish(&job, load(&job, &job.tweaks, false)) : end(&job, status);
 }
 
-director_status dr_adopt_state(director_match *handle, const director_value *state,
-                               bool rules_changed) {
+director_status dr_adopt_state(director_match *handle, director_rules *rules,
+                               const director_value *state, bool rules_changed) {
     rebuild job = begin(handle);
     dr_tweaks saved = {{&handle->context.memory}};
     dr_visitor visitor = dr_visitor_reading(state, &handle->context.names);
+    job.rules = rules;
     job.state = state;
     job.rules_changed = rules_changed;
     dr_tweaks_visit(&saved, &visitor);

@@ -1,25 +1,21 @@
 /* Saves and hashes. docs/formats.md describes the bytes. */
 #include "bindings/c/files.h"
 #include "bindings/c/handle.h"
+#include "core/framing.h"
 
-#include <string.h>
-
-#define MAGIC "DIRSAVE\n"
-#define MAX_SAVE ((size_t)1 << 30)
-enum { VERSION = 1, VERSION_AT = 8, RULES_AT = 16, HEADER = 24, CHECKSUM = 8 };
-
-static void put_word(dr_buffer *out, uint64_t word) {
-    uint8_t bytes[8];
-    for (int i = 0; i < 8; i++)
-        bytes[i] = (uint8_t)(word >> (8 * i));
-    dr_buffer_append(out, bytes, sizeof bytes);
+director_status dr_write_save(director_match *handle, dr_buffer *out, dr_state_report report,
+                              void *user) {
+    dr_save_begin(out, director_rules_hash(handle->rules));
+    director_status status = dr_write_state(handle, out, report, user);
+    dr_save_end(out);
+    return status;
 }
 
-static uint64_t word_at(const char *bytes) {
-    uint64_t word = 0;
-    for (int i = 0; i < 8; i++)
-        word |= (uint64_t)(uint8_t)bytes[i] << (8 * i);
-    return word;
+director_status dr_hash_state(director_match *handle, dr_buffer *scratch, uint64_t *hash) {
+    dr_buffer_truncate(scratch, 0);
+    director_status status = dr_write_state(handle, scratch, NULL, NULL);
+    *hash = dr_hash(0, scratch->bytes, scratch->length);
+    return status;
 }
 
 typedef struct save_check {
@@ -47,12 +43,7 @@ director_status director_save(director_match *match, const void **bytes, size_t 
     dr_buffer *out = &match->bytes;
     save_check check = {match, DIRECTOR_OK};
     dr_enter(match);
-    dr_buffer_truncate(out, 0);
-    dr_buffer_add(out, MAGIC);
-    put_word(out, VERSION);
-    put_word(out, director_rules_hash(match->rules));
-    status = dr_write_state(match, out, refuse_loss, &check);
-    put_word(out, dr_hash(0, out->bytes, out->length));
+    status = dr_write_save(match, out, refuse_loss, &check);
     status = dr_leave(match, status == DIRECTOR_OK ? check.status : status);
     *bytes = status == DIRECTOR_OK ? out->bytes : NULL;
     *length = status == DIRECTOR_OK ? out->length : 0;
@@ -67,36 +58,23 @@ director_status director_hash(director_match *match, uint64_t *hash) {
         return dr_fail(match, DIRECTOR_INVALID_ARGUMENT, "there is nowhere to put the hash");
     dr_buffer state = {.memory = &match->context.memory};
     dr_enter(match);
-    status = dr_write_state(match, &state, NULL, NULL);
-    *hash = dr_hash(0, state.bytes, state.length);
+    status = dr_hash_state(match, &state, hash);
     dr_buffer_release(&state);
     return dr_leave(match, status);
 }
 
-static director_status check_frame(director_match *handle, const char *bytes, size_t length) {
-    if (length < VERSION_AT || memcmp(bytes, MAGIC, VERSION_AT) != 0)
-        return dr_fail(handle, DIRECTOR_BAD_DATA, "this is not a director save");
-    if (length >= RULES_AT && word_at(bytes + VERSION_AT) > VERSION)
-        return dr_fail(handle, DIRECTOR_BAD_DATA,
-                       "the save has format version %llu, which is newer than this director's (%d)",
-                       (unsigned long long)word_at(bytes + VERSION_AT), VERSION);
-    if (length <= HEADER + CHECKSUM ||
-        word_at(bytes + length - CHECKSUM) != dr_hash(0, bytes, length - CHECKSUM))
-        return dr_fail(handle, DIRECTOR_BAD_DATA, "the save is damaged or cut short");
-    return DIRECTOR_OK;
-}
-
-director_status dr_apply_restore(director_match *handle, const director_value *save) {
-    const char *bytes = save->as.string;
-    director_status status = check_frame(handle, bytes, save->count);
-    if (status != DIRECTOR_OK)
-        return status;
+director_status dr_restore_with(director_match *handle, const director_value *save,
+                                director_rules *rules) {
+    dr_bytes encoded;
+    uint64_t saved_rules;
+    if (!dr_save_open((dr_bytes){save->as.string, save->count}, &encoded, &saved_rules,
+                      handle->message, sizeof handle->message))
+        return DIRECTOR_BAD_DATA;
     dr_arena arena = {&handle->context.memory};
-    const director_value *state =
-        dr_decode(&arena, bytes + HEADER, save->count - HEADER - CHECKSUM);
-    status = state ? dr_adopt_state(handle, state,
-                                    word_at(bytes + RULES_AT) != director_rules_hash(handle->rules))
-                   : dr_fail(handle, DIRECTOR_BAD_DATA, "the save is damaged");
+    const director_value *state = dr_decode(&arena, encoded.at, encoded.length);
+    director_status status =
+        state ? dr_adopt_state(handle, rules, state, saved_rules != director_rules_hash(rules))
+              : dr_fail(handle, DIRECTOR_BAD_DATA, "the save is damaged");
     dr_arena_release(&arena);
     return status;
 }
@@ -107,7 +85,7 @@ director_status director_restore(director_match *match, const void *bytes, size_
         return status;
     if (!bytes && length)
         return dr_fail(match, DIRECTOR_INVALID_ARGUMENT, "the save is null");
-    if (length > MAX_SAVE)
+    if (length > DR_MAX_FILE)
         return dr_fail(match, DIRECTOR_OVER_LIMIT, "a save can be at most 1 GB");
     director_value save = {DIRECTOR_STRING, (uint32_t)length, .as.string = bytes};
     return dr_submit(match, &(dr_input){DR_INPUT_RESTORE, .with.value = save});
@@ -127,7 +105,7 @@ director_status director_restore_file(director_match *match, const char *path) {
     if (status != DIRECTOR_OK)
         return status;
     dr_buffer save = {.memory = &match->context.memory};
-    status = dr_read_file(path, MAX_SAVE, &save, match->message, sizeof match->message);
+    status = dr_read_file(path, DR_MAX_FILE, &save, match->message, sizeof match->message);
     if (status == DIRECTOR_OK) {
         status = director_restore(match, save.bytes, save.length);
         if (status != DIRECTOR_OK)

@@ -1,4 +1,4 @@
-#include "bindings/c/handle.h"
+#include "bindings/c/recorder.h"
 #include "bindings/c/rules.h"
 
 /* Commands that cannot be handed over for lack of memory wait for the next tick. */
@@ -47,7 +47,7 @@ static director_status apply(director_match *handle, const dr_input *input) {
     case DR_INPUT_SET:
         return dr_apply_set(handle, input->name, &input->with.value);
     case DR_INPUT_RESTORE:
-        return dr_apply_restore(handle, &input->with.value);
+        return dr_restore_with(handle, &input->with.value, handle->rules);
     default:
         dr_input_apply(handle->match, input);
         return DIRECTOR_OK;
@@ -61,6 +61,18 @@ static bool computes(const director_match *handle, const dr_input *input) {
     return input->type >= DR_INPUT_KILLED;
 }
 
+director_status dr_perform(director_match *handle, const dr_input *input) {
+    if (computes(handle, input)) {
+        dr_enter(handle);
+        return dr_leave(handle, apply(handle, input));
+    }
+    handle->busy = true;
+    director_status status = apply(handle, input);
+    handle->busy = false;
+    return handle->context.memory.failed ? dr_fail(handle, DIRECTOR_OUT_OF_MEMORY, "out of memory")
+                                         : status;
+}
+
 director_status dr_submit(director_match *handle, const dr_input *input) {
     if (handle->rehearsal && input->type > DR_INPUT_CELL)
         return dr_fail(handle, DIRECTOR_INVALID_ARGUMENT, "this call cannot be rehearsed");
@@ -68,15 +80,7 @@ director_status dr_submit(director_match *handle, const dr_input *input) {
     director_status status = dr_input_check(handle->match, input, &check);
     if (status != DIRECTOR_OK || handle->rehearsal)
         return status;
-    if (computes(handle, input)) {
-        dr_enter(handle);
-        return dr_leave(handle, apply(handle, input));
-    }
-    handle->busy = true;
-    status = apply(handle, input);
-    handle->busy = false;
-    return handle->context.memory.failed ? dr_fail(handle, DIRECTOR_OUT_OF_MEMORY, "out of memory")
-                                         : status;
+    return handle->recorder ? dr_perform_recorded(handle, input) : dr_perform(handle, input);
 }
 
 director_status director_rehearse(director_match *match, bool on) {

@@ -24,7 +24,7 @@ typedef struct cli_option {
     double least, most;
 } cli_option;
 
-enum { CLI_MAX_OPTION_TABLES = 6 };
+enum { CLI_MAX_OPTION_TABLES = 8 };
 
 typedef struct cli_arguments cli_arguments;
 

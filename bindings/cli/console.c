@@ -130,6 +130,6 @@ const cli_command cli_console_command = {
         "Bots play RULES in real time, and each save takes effect at once; or --connect\n"
         "attaches to a running game. Type :help at the prompt. Piped input runs on a paused\n"
         "match, so a script gives the same output each time.\n",
-    .options = {cli_connection_options, console_options, CLI_SETUP_OPTIONS},
+    .options = {cli_connection_options, console_options, cli_record_options, CLI_SETUP_OPTIONS},
     .run = run,
 };

@@ -83,6 +83,8 @@ static int open_match(server *self, cli_setup *setup) {
          tweak++)
         if (director_set(served->match, tweak->name, tweak->value) != DIRECTOR_OK)
             return cli_report_message(self->rules, director_message(served->match));
+    if (setup->record && director_record_file(served->match, setup->record) != DIRECTOR_OK)
+        return cli_fail("%s", director_message(served->match));
     return CLI_SUCCESS;
 }
 
@@ -185,6 +187,6 @@ const cli_command cli_serve_command = {
                "A client on a port first calls `auth` with the token from the file that is named\n"
                "at start-up.\n",
     .options = {serve_options, cli_level_options, cli_selector_options, cli_match_options,
-                cli_json_options},
+                cli_record_options, cli_json_options},
     .run = run,
 };

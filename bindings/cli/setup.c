@@ -24,6 +24,11 @@ const cli_option cli_bot_options[] = {
     {0},
 };
 
+const cli_option cli_record_options[] = {
+    {"record", CLI_TEXT, "FILE", "record the match, for `director replay`"},
+    {0},
+};
+
 /* The rules must run before they can name their level. What they log is left for the real match. */
 static bool read_level(cli_setup *setup, const char *file, const director_level_options *options) {
     cli_setup silent = *setup;
@@ -76,6 +81,7 @@ int cli_setup_vary(cli_setup *setup, const cli_arguments *arguments) {
     setup->bots.players = (uint32_t)cli_number(arguments, "players", setup->bots.players);
     setup->bots.skill = cli_number(arguments, "skill", setup->bots.skill);
     setup->bots.tick_rate = cli_number(arguments, "tick-rate", setup->bots.tick_rate);
+    setup->record = cli_text(arguments, "record", NULL);
     const char *text = NULL;
     for (size_t i = 0; (text = cli_each(arguments, "set", i)); i++) {
         size_t length = strcspn(text, "=");
@@ -101,6 +107,8 @@ void cli_setup_release(cli_setup *setup) {
 bool cli_game_open(cli_game *game, const cli_setup *setup) {
     *game = (cli_game){0};
     director_status status = director_create(&setup->config, &game->match);
+    if (status == DIRECTOR_OK && setup->record)
+        status = director_record_file(game->match, setup->record);
     if (status == DIRECTOR_OK)
         status = director_load(game->match, setup->rules);
     if (status == DIRECTOR_OK && setup->level)

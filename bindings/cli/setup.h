@@ -5,11 +5,12 @@
 #include "bindings/cli/level_flags.h"
 #include "bindings/sim/sim.h"
 
-extern const cli_option cli_level_options[]; /* --level */
-extern const cli_option cli_match_options[]; /* --seed, --set */
-extern const cli_option cli_bot_options[];   /* --players, --skill, --tick-rate */
+extern const cli_option cli_level_options[];  /* --level */
+extern const cli_option cli_match_options[];  /* --seed, --set */
+extern const cli_option cli_bot_options[];    /* --players, --skill, --tick-rate */
+extern const cli_option cli_record_options[]; /* --record */
 
-/* All of them and the selectors, for a command's `options`. */
+/* The first three and the selectors, for a command's `options`. */
 #define CLI_SETUP_OPTIONS \
     cli_level_options, cli_selector_options, cli_match_options, cli_bot_options
 
@@ -31,6 +32,7 @@ typedef struct cli_setup {
     dr_sim_config bots;
     cli_tweak tweaks[CLI_MAX_TWEAKS];
     size_t tweak_count;
+    const char *record; /* the file that the match is recorded to; NULL for none */
     char message[1024]; /* why reading failed */
 } cli_setup;
 
@@ -38,8 +40,8 @@ typedef struct cli_setup {
  * one that the rules name. Options that the command lacks keep their defaults. Reports what fails
  * and gives an exit status; release the setup either way. */
 int cli_setup_read(cli_setup *setup, const cli_arguments *arguments);
-/* Takes --seed, --set, --players, --skill and --tick-rate. This is apart from reading so that a
- * command can give those options a syntax of its own. */
+/* Takes --seed, --set, --players, --skill, --tick-rate and --record. This is apart from reading so
+ * that a command can give those options a syntax of its own. */
 int cli_setup_vary(cli_setup *setup, const cli_arguments *arguments);
 void cli_setup_release(cli_setup *setup);
 
@@ -55,7 +57,7 @@ typedef struct cli_game {
 /* Creates the match, loads the rules, sets the level and applies the tweaks. It prints only through
  * the config's log hook, and is safe on any thread. Close the game whether or not it opened. */
 bool cli_game_open(cli_game *game, const cli_setup *setup);
-/* Lets the bots in. Anything that must see their first input, as a recording must, goes between. */
+/* Lets the bots in. */
 bool cli_game_add_bots(cli_game *game, const cli_setup *setup);
 void cli_game_close(cli_game *game);
 

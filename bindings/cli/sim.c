@@ -24,6 +24,8 @@ static void play(cli_game *game, cli_chronicle *chronicle, FILE *trace, cli_find
         if (trace)
             cli_trace_write(trace, game->match);
     }
+    if (director_record_stop(game->match) != DIRECTOR_OK)
+        cli_findings_add(findings, director_message(game->match), false);
     cli_findings_lint(findings, game);
     cli_chronicle_finish(chronicle, game->match);
 }
@@ -82,6 +84,6 @@ const cli_command cli_sim_command = {
     .summary = "have bots play a match, and show how it was paced",
     .details = "RULES is a folder or a .lua file. The rules describe the game to the bots with\n"
                "director.sim { ... }. A rule that fails makes the exit status 1.\n",
-    .options = {sim_options, cli_json_options, CLI_SETUP_OPTIONS},
+    .options = {sim_options, cli_record_options, cli_json_options, CLI_SETUP_OPTIONS},
     .run = run,
 };

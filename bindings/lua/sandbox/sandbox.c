@@ -112,8 +112,11 @@ static void settle_fault(dr_sandbox *sandbox, int function) {
         dr_fault_describe(lua, DR_FAULT_ERROR,
                           lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "error");
     lua_settop(lua, function - 1);
-    if (sandbox->fault.cause == DR_FAULT_MEMORY)
-        dr_sandbox_collect(sandbox);
+    if (sandbox->fault.cause != DR_FAULT_MEMORY)
+        return;
+    dr_sandbox_collect(sandbox);
+    if (sandbox->hooks.exhausted)
+        sandbox->hooks.exhausted(sandbox->hooks.user);
 }
 
 void dr_sandbox_pin_handler(dr_sandbox *sandbox) {

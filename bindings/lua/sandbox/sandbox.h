@@ -23,6 +23,8 @@ typedef struct dr_sandbox_hooks {
                         size_t *length);
     /* Whether a path is the built-in library's, whose errors are blamed on the calling script. */
     bool (*is_library)(void *user, const char *path);
+    /* Told of each DR_FAULT_MEMORY, outside of Lua. May be NULL. */
+    void (*exhausted)(void *user);
 } dr_sandbox_hooks;
 
 typedef enum dr_fault_cause {

@@ -45,6 +45,9 @@ typedef struct director_allocator {
     void *user;
 } director_allocator;
 
+/* One match, and the director that runs it. */
+typedef struct director_match director_match;
+
 /* ---- Plain values ---- */
 
 typedef enum director_type {

@@ -10,6 +10,7 @@
 #define DIRECTOR_DIRECTOR_H
 
 #include <director/level.h>
+#include <director/replay.h>
 #include <director/rules.h>
 #include <director/types.h>
 
@@ -25,8 +26,6 @@ extern "C" {
 DIRECTOR_API const char *director_version(void);
 
 /* ---- A match ---- */
-
-typedef struct director_match director_match;
 
 typedef struct director_config {
     size_t size;

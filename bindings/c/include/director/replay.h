@@ -1,0 +1,99 @@
+/* Recording a match, and playing it again. Part of <director/director.h>.
+ *
+ * A recording needs no other file: it holds the config, the rules, the level, every input, the
+ * host's answers to vetoes and host functions, and a hash of the state after each step. */
+#ifndef DIRECTOR_REPLAY_H
+#define DIRECTOR_REPLAY_H
+
+#include <director/rules.h>
+#include <director/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Recording ---- */
+
+/* Takes the next bytes of a recording, about once a step. Return false if they cannot be kept. */
+typedef bool (*director_writer)(void *user, const void *bytes, size_t length);
+
+/* Begins a recording, at any point of a match. A match has one at a time. If a write fails later,
+ * the recording ends with an error in the log and the match plays on. */
+DIRECTOR_API director_status director_record(director_match *match, director_writer write,
+                                             void *user);
+/* The same into a file, which is replaced. A crash of the game loses at most the last step. */
+DIRECTOR_API director_status director_record_file(director_match *match, const char *path);
+/* Ends the recording, if there is one, and says whether all of it was written. Destroying the match
+ * ends it too. */
+DIRECTOR_API director_status director_record_stop(director_match *match);
+/* False too once a write has failed. */
+DIRECTOR_API bool director_is_recording(const director_match *match);
+
+/* ---- Replaying ---- */
+
+typedef struct director_replay director_replay;
+
+typedef struct director_replay_config {
+    size_t size;
+    /* Stop at the first step that differs from the recording. Default true. */
+    bool verify;
+    /* Copied, and played in place of all the recorded rules; nothing is then verified. Default
+     * NULL. */
+    const director_rules *rules;
+    director_allocator allocator;
+    /* The match's log hook. Default NULL. */
+    void (*log)(void *user, const director_log_entry *entry);
+    void *log_user;
+    /* Shown each record as it is played, as a table of docs/formats.md. Default NULL. */
+    void (*list)(void *user, const director_value *record);
+    void *list_user;
+} director_replay_config;
+
+typedef struct director_replay_info {
+    const char *version; /* of the library that recorded it */
+    uint64_t seed;
+    double step;     /* seconds */
+    double start;    /* seconds on the director's clock when the recording began */
+    uint64_t steps;  /* that can be played */
+    uint64_t played; /* steps so far */
+    /* Times that the match could not be reproduced, as when memory ran out. At each, the replay
+     * carries on from a snapshot. */
+    uint64_t gaps;
+    bool cut_short; /* it was never stopped, as after a crash; that is no failure */
+} director_replay_info;
+
+DIRECTOR_API void director_replay_config_init(director_replay_config *config, size_t size);
+
+/* Copies the bytes and makes a match as it was when play began, with its rules and level. `config`
+ * and `message` may be NULL. On failure `*replay` is NULL and `message` says why. */
+DIRECTOR_API director_status director_replay_open(const void *bytes, size_t length,
+                                                  const director_replay_config *config,
+                                                  director_replay **replay, char *message,
+                                                  size_t capacity);
+DIRECTOR_API director_status director_replay_open_file(const char *path,
+                                                       const director_replay_config *config,
+                                                       director_replay **replay, char *message,
+                                                       size_t capacity);
+/* Destroys its match too. Accepts NULL. Never call it from one of the replay's callbacks. */
+DIRECTOR_API void director_replay_close(director_replay *replay);
+
+/* Both last as long as the replay. Read and query the match freely; changing it makes the replay
+ * diverge, until a seek backward. */
+DIRECTOR_API director_match *director_replay_match(const director_replay *replay);
+DIRECTOR_API const director_replay_info *director_replay_get_info(const director_replay *replay);
+
+/* Plays the next tick and the inputs before it; read its commands from the match. Gives false at
+ * the end, or when the status is no longer DIRECTOR_OK. */
+DIRECTOR_API bool director_replay_next(director_replay *replay);
+/* Plays until that many steps have been played, or to the end. Unless the step lies ahead, it
+ * starts again from the beginning. */
+DIRECTOR_API director_status director_replay_seek(director_replay *replay, uint64_t step);
+/* DIRECTOR_DIVERGED once a step has differed; DIRECTOR_BAD_DATA once damage has been reached. */
+DIRECTOR_API director_status director_replay_status(const director_replay *replay);
+DIRECTOR_API const char *director_replay_message(const director_replay *replay);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

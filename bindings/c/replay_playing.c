@@ -1,0 +1,217 @@
+#include "bindings/c/recorded_parts.h"
+#include "bindings/c/replay.h"
+#include "bindings/c/rules.h"
+#include "core/recording/listing.h"
+
+void dr_replay_fail(director_replay *replay, director_status status, const char *format, ...) {
+    if (replay->status != DIRECTOR_OK)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    dr_format_list(replay->message, sizeof replay->message, format, arguments);
+    va_end(arguments);
+    replay->status = status;
+}
+
+/* For a failure to read the recording itself. */
+static void stumble(director_replay *replay, director_status status) {
+    if (status == DIRECTOR_OUT_OF_MEMORY || replay->memory.failed)
+        dr_replay_fail(replay, DIRECTOR_OUT_OF_MEMORY, "out of memory");
+    else if (status != DIRECTOR_OK)
+        dr_replay_fail(replay, DIRECTOR_BAD_DATA,
+                       "the recording is damaged after step %llu, at %.3f s",
+                       (unsigned long long)replay->info.played, director_time(replay->handle));
+}
+
+static void list(director_replay *replay, const dr_record *records, uint32_t count) {
+    for (uint32_t i = 0; replay->config.list && i < count; i++) {
+        dr_buffer_truncate(&replay->listing, 0);
+        dr_arena_reset(&replay->listed);
+        dr_list_record(&replay->reader, records[i], director_time(replay->handle),
+                       &replay->listing);
+        const director_value *table =
+            dr_decode(&replay->listed, replay->listing.bytes, replay->listing.length);
+        replay->handle->busy = true;
+        if (table && !replay->memory.failed)
+            replay->config.list(replay->config.list_user, table);
+        replay->handle->busy = false;
+    }
+}
+
+static director_status rules_to_play(director_replay *replay, const director_value *recorded,
+                                     director_rules **rules) {
+    if (!replay->other_rules || recorded->count == 0)
+        return dr_get_rules(recorded, &replay->config.allocator, rules);
+    *rules = dr_rules_copy(replay->other_rules, &replay->config.allocator);
+    return *rules ? DIRECTOR_OK : DIRECTOR_OUT_OF_MEMORY;
+}
+
+/* The commands of the tick that has just been played stay as they are. */
+static void take_snapshot(director_replay *replay, const director_value *fields) {
+    director_match *handle = replay->handle;
+    director_rules *rules = NULL;
+    director_level *level = NULL;
+    stumble(replay, rules_to_play(replay, &fields[1], &rules));
+    stumble(replay, dr_get_level(&fields[2], &replay->config.allocator, &level));
+    director_status status = replay->status;
+    if (status == DIRECTOR_OK &&
+        director_level_hash(level) != director_level_hash(director_get_level(handle)))
+        status = director_set_level(handle, level);
+    if (status == DIRECTOR_OK) {
+        dr_enter(handle);
+        status = dr_leave(handle, dr_restore_with(handle, &fields[3], rules));
+    }
+    if (status != DIRECTOR_OK)
+        dr_replay_fail(replay, status, "%s", director_message(handle));
+    if (handle->rules != rules)
+        director_rules_destroy(rules);
+    director_level_release(level);
+}
+
+static void bridge_gap(director_replay *replay) {
+    char message[400];
+    dr_format(message, sizeof message,
+              "at %.3f s %.200s, which cannot be reproduced; the replay carries on from a snapshot",
+              director_time(replay->handle), replay->snapshot->fields[0].as.string);
+    replay->handle->busy = true;
+    replay->handle->context.log(replay->handle, &(director_log_entry){DIRECTOR_LOG_WARNING,
+                                                                      director_time(replay->handle),
+                                                                      "", 0, message, ""});
+    replay->handle->busy = false;
+    take_snapshot(replay, replay->snapshot->fields);
+}
+
+static director_status submit_moves(director_replay *replay) {
+    const dr_move *moves = replay->reader.moves.items;
+    return director_move_agents(
+        replay->handle,
+        &(director_positions){sizeof(director_positions), replay->reader.moves.count, &moves->id,
+                              sizeof *moves, &moves->position.x, &moves->position.y,
+                              &moves->position.z, sizeof *moves});
+}
+
+static director_status submit_level(director_replay *replay, const director_value *recorded) {
+    director_level *level = NULL;
+    stumble(replay, dr_get_level(recorded, &replay->config.allocator, &level));
+    director_status status =
+        replay->status == DIRECTOR_OK ? director_set_level(replay->handle, level) : DIRECTOR_OK;
+    director_level_release(level);
+    return status;
+}
+
+static director_status submit_rules(director_replay *replay, const director_value *recorded) {
+    director_rules *rules = NULL;
+    stumble(replay, rules_to_play(replay, recorded, &rules));
+    director_status status = rules ? director_load(replay->handle, rules) : DIRECTOR_OK;
+    director_rules_destroy(rules);
+    return status;
+}
+
+static director_status submit(director_replay *replay, dr_record record) {
+    if (record.type == DR_RECORD_POSITIONS)
+        return submit_moves(replay);
+    if (record.type == DR_RECORD_LEVEL)
+        return submit_level(replay, &record.fields[0]);
+    if (record.type == DR_RECORD_LOAD)
+        return submit_rules(replay, &record.fields[0]);
+    dr_flat_input flat;
+    dr_record_get_input(record, &flat);
+    director_key *key = &flat.input.name;
+    director_status status =
+        *key ? dr_key_for(replay->handle, "an input", dr_reader_name(&replay->reader, *key), key)
+             : dr_admit(replay->handle);
+    return status == DIRECTOR_OK ? dr_submit(replay->handle, &flat.input) : status;
+}
+
+/* Reloads, console lines, settings and restores are recorded even when they fail. */
+static void perform(director_replay *replay, dr_record record) {
+    replay->performing = true;
+    director_status status = submit(replay, record);
+    replay->performing = false;
+    if (status == DIRECTOR_OUT_OF_MEMORY)
+        stumble(replay, status);
+    else if (status != DIRECTOR_OK && record.type == DR_RECORD_LOAD && replay->other_rules)
+        dr_replay_fail(replay, status, "%s", director_message(replay->handle));
+    else if (status != DIRECTOR_OK && dr_record_layout_of(record.type)->input < DR_INPUT_LOAD)
+        dr_replay_diverge(replay, director_message(replay->handle));
+    if (dr_passage_find(replay->passage, DR_RECORD_STEP, replay->next_step))
+        dr_replay_diverge(replay, "it did not run");
+}
+
+static bool take_passage(director_replay *replay) {
+    replay->passage = (dr_passage){0};
+    replay->next_step = replay->next_answer = replay->vetoes_asked = 0;
+    bool taken = dr_reader_take(&replay->reader, &replay->passage);
+    replay->snapshot = dr_passage_find(replay->passage, DR_RECORD_SNAPSHOT, 0);
+    if (!taken && replay->reader.state == DR_BLOCK_DAMAGED)
+        stumble(replay, DIRECTOR_BAD_DATA);
+    replay->ended = !taken || replay->passage.records->type == DR_RECORD_END;
+    return taken;
+}
+
+/* True if it was a tick. */
+static bool play_passage(director_replay *replay) {
+    if (!take_passage(replay))
+        return false;
+    const dr_record *records = replay->passage.records;
+    list(replay, records, 1);
+    if (records->type >= DR_RECORD_TICK)
+        perform(replay, *records);
+    if (replay->snapshot && replay->status == DIRECTOR_OK)
+        bridge_gap(replay);
+    list(replay, records + 1, replay->passage.count - 1);
+    stumble(replay, DIRECTOR_OK);
+    return records->type == DR_RECORD_TICK && !records->fields[1].as.boolean;
+}
+
+static bool tick_continues(director_replay *replay) {
+    const dr_record *next = dr_reader_peek(&replay->reader);
+    return next && next->type == DR_RECORD_TICK && next->fields[1].as.boolean;
+}
+
+bool director_replay_next(director_replay *replay) {
+    if (!replay || replay->handle->busy)
+        return false;
+    bool ticked = false;
+    while (replay->status == DIRECTOR_OK && !replay->ended && (!ticked || tick_continues(replay)))
+        ticked |= play_passage(replay);
+    return ticked && replay->status == DIRECTOR_OK;
+}
+
+/* A recording may begin before the game has loaded anything. */
+static bool sets_the_stage(const dr_record *next) {
+    return next && (next->type == DR_RECORD_LOAD || next->type == DR_RECORD_LEVEL ||
+                    next->type == DR_RECORD_SET || next->type == DR_RECORD_NAME);
+}
+
+void dr_replay_restart(director_replay *replay) {
+    director_match *handle = replay->handle;
+    replay->status = DIRECTOR_OK;
+    replay->message[0] = '\0';
+    replay->memory.failed = false;
+    replay->info.played = 0;
+    handle->outbox.list.count = 0;
+    dr_reader_begin(&replay->reader, &replay->memory,
+                    (dr_bytes){replay->bytes.bytes, replay->bytes.length});
+    if (take_passage(replay) && replay->snapshot)
+        take_snapshot(replay, replay->snapshot->fields);
+    else
+        stumble(replay, DIRECTOR_BAD_DATA);
+    handle->context.decisions.made = 0;
+    if (replay->status == DIRECTOR_OK)
+        list(replay, replay->passage.records, replay->passage.count);
+    while (replay->status == DIRECTOR_OK && sets_the_stage(dr_reader_peek(&replay->reader)))
+        play_passage(replay);
+}
+
+director_status director_replay_seek(director_replay *replay, uint64_t step) {
+    if (!replay)
+        return DIRECTOR_INVALID_ARGUMENT;
+    if (replay->handle->busy)
+        return DIRECTOR_BUSY;
+    if (step <= replay->info.played)
+        dr_replay_restart(replay);
+    while (replay->info.played < step && director_replay_next(replay))
+        continue;
+    return replay->status;
+}
