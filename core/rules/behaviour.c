@@ -185,8 +185,10 @@ static void run_module(dr_match *match, dr_rule *module) {
     dr_answer answer;
     bool succeeded = true;
     for (uint32_t i = 0; module->hear && i < match->events.current.count; i++) {
-        dr_call call = {&module->actor, module->hear, "event",
-                        .event = &match->events.current.items[i]};
+        const dr_event *event = &match->events.current.items[i];
+        if (module->on.events.count && !dr_keys_have(module->on.events, event->name))
+            continue;
+        dr_call call = {&module->actor, module->hear, "event", .event = event};
         succeeded = dr_invoke(match, &call, &answer) && succeeded;
     }
     if (module->run)
@@ -201,7 +203,14 @@ static void run_module(dr_match *match, dr_rule *module) {
 void dr_modules_step(dr_match *match) {
     for (uint32_t i = 0; i < match->rules.count; i++) {
         dr_rule *rule = &match->rules.items[i];
-        if (rule->actor.type == DR_MODULE && rule->enabled && !rule->actor.broken)
+        if (rule->actor.type != DR_MODULE)
+            continue;
+        if (rule->enabled && !rule->actor.broken) {
             run_module(match, rule);
+        } else {
+            /* A module that is off cannot let go, and would stall the match for good. */
+            dr_tempo_release_owner(&match->tempo, rule->actor.is.name);
+            dr_boosts_release_owner(&match->boosts, rule->actor.is.name);
+        }
     }
 }

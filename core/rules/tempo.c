@@ -114,6 +114,12 @@ void dr_tempo_hold(dr_match *match, dr_hold hold, bool on) {
         *added = hold;
 }
 
+void dr_tempo_release_owner(dr_tempo *tempo, director_key owner) {
+    for (uint32_t i = tempo->holds.count; i > 0; i--)
+        if (tempo->holds.items[i - 1].owner == owner)
+            DR_REMOVE(tempo->holds, i - 1);
+}
+
 static void visit_holds(dr_match *match, dr_visitor *visitor) {
     uint32_t count = dr_visit_list(visitor, "holds", match->tempo.holds.count, MAX_HOLDS);
     for (uint32_t i = 0; i < count; i++) {

@@ -62,6 +62,7 @@ unsigned dr_exit_needs(const dr_match *match, const dr_exit *way);
 dr_time dr_tempo_duration(const dr_tempo *tempo);
 void dr_tempo_step(dr_match *match);
 void dr_tempo_hold(dr_match *match, dr_hold hold, bool on);
+void dr_tempo_release_owner(dr_tempo *tempo, director_key owner);
 void dr_tempo_visit(dr_match *match, dr_visitor *visitor);
 
 #endif

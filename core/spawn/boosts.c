@@ -31,6 +31,12 @@ void dr_boosts_release(dr_boosts *boosts, const dr_boost *like) {
             DR_REMOVE(boosts->list, i - 1);
 }
 
+void dr_boosts_release_owner(dr_boosts *boosts, director_key owner) {
+    for (uint32_t i = boosts->list.count; i > 0; i--)
+        if (boosts->list.items[i - 1].owner == owner)
+            DR_REMOVE(boosts->list, i - 1);
+}
+
 void dr_boosts_expire(dr_boosts *boosts, dr_time now, bool phase_ended, dr_time spared_from) {
     for (uint32_t i = boosts->list.count; i > 0; i--) {
         const dr_boost *boost = &boosts->list.items[i - 1];

@@ -32,6 +32,7 @@ typedef struct dr_boosted {
 void dr_boosts_add(dr_match *match, const dr_boost *boost);
 /* Ends those with the same queue, owner and name. */
 void dr_boosts_release(dr_boosts *boosts, const dr_boost *like);
+void dr_boosts_release_owner(dr_boosts *boosts, director_key owner);
 /* Ends those whose time is up, and with `phase_ended` those made before `spared_from`. */
 void dr_boosts_expire(dr_boosts *boosts, dr_time now, bool phase_ended, dr_time spared_from);
 dr_boosted dr_boosts_total(const dr_boosts *boosts, director_key queue);

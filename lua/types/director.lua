@@ -284,6 +284,7 @@ function team:alive() end
 ---@class director.Module
 ---@field step? fun(ctx: director.Context) Runs in each step, after the behaviour rules.
 ---@field event? fun(ctx: director.Context) Runs before `step` for each event, as `ctx.event`.
+---@field on? string|string[] The only events that `event` runs for. Default all.
 ---@field check? fun() Runs once every file has loaded; an error fails the load.
 ---@field explain? fun(ctx: director.Context, name?: string): string? Answers `why` for the module (no name) or for a name of its own. It must change nothing.
 ---@field inspect? fun(ctx: director.Context): director.Data What the inspector shows. It must change nothing.
@@ -397,8 +398,10 @@ function director.intensity_rule(name, rule) end
 function director.behaviour_rule(name, rule) end
 
 ---Declares a module: a rule that runs in every step, hears every event and explains itself.
+---While it is switched off or broken, its holds, boosts and overrides are dropped.
 ---@param name string
 ---@param module director.Module
+---@return table state Its `ctx.state`, for the functions that it offers to other rules.
 function director.module(name, module) end
 
 ---Describes the game to the simulator.

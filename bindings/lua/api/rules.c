@@ -79,6 +79,7 @@ static const dr_option behaviour_options[] = {
 
 static const dr_option module_options[] = {DR_OPTION(dr_rule, "step", run, dr_read_function),
                                            DR_OPTION(dr_rule, "event", hear, dr_read_function),
+                                           DR_OPTION(dr_rule, "on", on, read_triggers),
                                            DR_OPTION(dr_rule, "check", check, dr_read_function),
                                            DR_OPTION(dr_rule, "explain", explain, dr_read_function),
                                            DR_OPTION(dr_rule, "inspect", inspect, dr_read_function),
@@ -93,6 +94,9 @@ static void complete(const dr_reading *reading, dr_rule *rule) {
         dr_raise(lua, "%s needs a function, or a table with one as `run`", reading->what);
     if (rule->actor.type == DR_INTENSITY_RULE && hears_tempo)
         dr_raise(lua, "%s: `on` takes only events here; a phase can set its own `intensity`",
+                 reading->what);
+    if (rule->actor.type == DR_MODULE && (hears_tempo || (on->events.count && !rule->hear)))
+        dr_raise(lua, "%s: `on` takes only events here, and needs an `event` function",
                  reading->what);
     if (!isnan(rule->within) && on->events.count == 0)
         dr_raise(lua, "%s: `within` needs an event in `on`", reading->what);
@@ -128,7 +132,8 @@ static int declare_rule(lua_State *lua, dr_actor_type type, const dr_option *opt
     complete(&reading, &rule);
     dr_declare_actor(lua, &rule.actor);
     *(dr_rule *)DR_DECLARE(&reading, &rule.actor.is, dr_match_of(lua)->rules) = rule;
-    return 0;
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, rule.actor.state);
+    return type == DR_MODULE ? 1 : 0;
 }
 
 static int declare_intensity_rule(lua_State *lua) {

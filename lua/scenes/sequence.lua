@@ -1,0 +1,164 @@
+-- Plays a list of steps. Its place in the list is a cursor of plain data, which finds its step
+-- again after the list has been edited.
+
+local schema = require "support.schema"
+
+local sequence = {}
+
+---@class scenes.Step
+---@field type string
+---@field text string How `why` shows it, and how a cursor knows it.
+---@field place schema.Place
+---@field play fun(cursor: scenes.Cursor, turn: scenes.Turn): boolean? True while it goes on.
+---@field status? fun(cursor: scenes.Cursor, turn: scenes.Turn): string
+---@field lists? scenes.Step[][] The steps inside it.
+---@field waits? boolean It can take time.
+---@field endless? boolean Nothing after it can be reached.
+---@field event? string What it must hear.
+---@field tag? string|false That of what it spawns; false for the scene's own.
+---@field changes? string The queue that it overrides or boosts.
+---@field releases? string
+---@field needs_spawn? boolean
+
+---@class scenes.Cursor
+---@field index integer
+---@field type? string Of the step, once that has begun.
+---@field text? string
+---@field length? integer Of the list, when it was last played.
+---@field done? boolean
+---@field since? number The scene's clock when it began.
+---@field draw? number Where in its range a time falls.
+---@field event? string What it counts.
+---@field count? integer Events heard before it, or rounds played.
+---@field inner? table<string, scenes.Cursor>
+
+---@class scenes.Turn
+---@field ctx director.Context
+---@field scene scenes.Scene
+---@field run scenes.Run
+
+local Step = {}
+
+---@param type string
+---@param detail? string
+---@param step table
+---@return scenes.Step
+function sequence.step(type, detail, step)
+  step.type, step.text, step.place = type, detail and type .. " " .. detail or type, schema.here()
+  return setmetatable(step, Step)
+end
+
+---Checks a list of steps, or one step, and gives a list.
+---@param what string
+---@param steps any
+---@return scenes.Step[]
+function sequence.read(what, steps)
+  if getmetatable(steps) == Step then return { steps } end
+  local _, list = schema.read(what, schema.check(what, "the steps", schema.table, steps), {}, true)
+  for index, step in ipairs(list) do
+    if getmetatable(step) ~= Step then
+      schema.refuse(what, ("item %d is a %s, not a step such as scenes.wait(5)%s"):format(index,
+        type(step), type(step) == "function" and "; call it, or put it in scenes.run()" or ""))
+    end
+    if index > 1 and list[index - 1].endless then
+      schema.refuse(what, ('"%s" can never be reached: "%s" before it never ends'):format(
+        step.text, list[index - 1].text), step.place)
+    end
+  end
+  return list
+end
+
+---Visits each step, and those inside it.
+---@param steps scenes.Step[]
+---@param visit fun(step: scenes.Step)
+function sequence.each(steps, visit)
+  for _, step in ipairs(steps) do
+    visit(step)
+    for _, list in ipairs(step.lists or {}) do sequence.each(list, visit) end
+  end
+end
+
+---@param steps scenes.Step[]
+---@return scenes.Step?
+function sequence.first_wait(steps)
+  local found
+  sequence.each(steps, function(step) found = found or step.waits and step or nil end)
+  return found
+end
+
+---@param steps scenes.Step[]
+---@return boolean
+function sequence.is_endless(steps)
+  return #steps > 0 and steps[#steps].endless or false
+end
+
+---The step that a cursor has begun: the nearest that reads the same, or one of the same type in the
+---same place.
+---@param steps scenes.Step[]
+---@param cursor scenes.Cursor
+---@return integer?
+local function locate(steps, cursor)
+  for offset = 0, math.max(#steps, cursor.index) do
+    local after, before = steps[cursor.index + offset], steps[cursor.index - offset]
+    if after and after.text == cursor.text then return cursor.index + offset end
+    if before and before.text == cursor.text then return cursor.index - offset end
+    if offset == 0 and #steps == cursor.length and after.type == cursor.type then break end
+  end
+  return steps[cursor.index] and steps[cursor.index].type == cursor.type and cursor.index or nil
+end
+
+---@param cursor scenes.Cursor
+---@param index integer
+local function move_to(cursor, index)
+  cursor.index = index
+  cursor.type, cursor.text, cursor.length, cursor.event = nil, nil, nil, nil
+  cursor.since, cursor.draw, cursor.count, cursor.inner = nil, nil, nil, nil
+end
+
+---Plays until a step has to wait. True while there is more to come.
+---@param steps scenes.Step[]
+---@param cursor scenes.Cursor
+---@param turn scenes.Turn
+---@return boolean
+function sequence.play(steps, cursor, turn)
+  if cursor.done then return false end
+  local index = cursor.text and locate(steps, cursor)
+  if index then cursor.index = index else move_to(cursor, cursor.index) end
+  while steps[cursor.index] and not turn.run.stopped do
+    local step = steps[cursor.index]
+    cursor.type, cursor.text, cursor.length = step.type, step.text, #steps
+    cursor.since = cursor.since or turn.run.clock
+    if step.play(cursor, turn) then return true end
+    move_to(cursor, cursor.index + 1)
+  end
+  cursor.done = true
+  return false
+end
+
+---Plays steps that lie inside the cursor's step, with a cursor of their own.
+---@param steps scenes.Step[]
+---@param cursor scenes.Cursor
+---@param key string
+---@param turn scenes.Turn
+---@return boolean
+function sequence.play_inner(steps, cursor, key, turn)
+  cursor.inner = cursor.inner or {}
+  cursor.inner[key] = cursor.inner[key] or { index = 1 }
+  return sequence.play(steps, cursor.inner[key], turn)
+end
+
+---What a list is waiting for.
+---@param steps scenes.Step[]
+---@param cursor? scenes.Cursor
+---@param turn scenes.Turn
+---@return string
+function sequence.status(steps, cursor, turn)
+  if cursor and cursor.done then return "done" end
+  local step = cursor and cursor.text and steps[locate(steps, cursor)]
+  if not (cursor and step and step.status) then return "about to go on" end
+  local status = step.status(cursor, turn)
+  if cursor.inner then return status end
+  return ("%s (%s:%d)"):format(status, step.place.file, step.place.line)
+end
+
+return sequence

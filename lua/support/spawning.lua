@@ -1,0 +1,55 @@
+-- The options of director.spawn, for modules that take them while loading and use them later.
+
+local schema = require "support.schema"
+
+local spawning = {}
+
+local direction = schema.choice("direction", "ahead", "behind", "anywhere")
+local directions = schema.map(direction, schema.amount)
+
+---@type schema.Check
+local function check_from(value, what)
+  return (type(value) == "table" and directions or direction)(value, what)
+end
+
+---@type schema.Check
+function spawning.check_place(value, what)
+  if type(value) ~= "table" then return schema.name(value, what) and "a marker or a position" end
+  if schema.number(value.x or value[1], what) or schema.number(value.y or value[2], what) then
+    return "a marker, or a position such as { x = 1, y = 2 }"
+  end
+end
+
+spawning.check_count = schema.between(0, 1000, true)
+
+---@type schema.Fields
+spawning.fields = {
+  count = { schema.or_callback(schema.range(spawning.check_count)) },
+  from = { check_from },
+  at = { schema.or_callback(spawning.check_place) },
+  spread = { schema.amount },
+  near = { schema.callback },
+  force = { schema.flag },
+  queue = { schema.queue },
+  tag = { schema.name },
+  keep = { schema.flag },
+  per_step = { schema.between(1, 1000, true) },
+  expires = { schema.seconds, 30 },
+}
+
+---Asks for agents, after calling each option that is a function.
+---@param ctx director.Context
+---@param kind string
+---@param options table<string, any>
+---@param tag? string Unless the options have one.
+function spawning.request(ctx, kind, options, tag)
+  local request = { tag = tag }
+  for key, value in pairs(options) do
+    if type(value) == "function" then value = value(ctx) end
+    request[key] = value
+  end
+  if type(request.count) == "number" then request.count = math.floor(request.count + 0.5) end
+  director.spawn(kind, request)
+end
+
+return spawning
