@@ -46,6 +46,14 @@ director_status director_eval(director_match *match, const char *code,
     return status == DIRECTOR_OK ? dr_give_answer(match, result) : status;
 }
 
+/* The message has the place of the declaration that would not take the value. */
+static director_status explain_refusal(director_match *handle, director_key name) {
+    if (strncmp(handle->message, DR_UNKNOWN_SETTING, strlen(DR_UNKNOWN_SETTING)) == 0)
+        return DIRECTOR_NOT_FOUND;
+    return dr_fail(handle, DIRECTOR_SCRIPT_ERROR, "cannot set %s: %s",
+                   dr_name(&handle->context.names, name), handle->message);
+}
+
 director_status dr_apply_set(director_match *handle, director_key name,
                              const director_value *value) {
     dr_tweaks tweaks = {{&handle->context.memory}};
@@ -55,8 +63,7 @@ director_status dr_apply_set(director_match *handle, director_key name,
     if (handle->context.memory.failed || tweaks.list.count > DR_MAX_TWEAKS ||
         !dr_script_set_param(handle->script, name, value)) {
         director_status status = dr_retweak(handle, &tweaks);
-        bool unknown = strncmp(handle->message, "unknown param or setting", 24) == 0;
-        return status == DIRECTOR_SCRIPT_ERROR && unknown ? DIRECTOR_NOT_FOUND : status;
+        return status == DIRECTOR_SCRIPT_ERROR ? explain_refusal(handle, name) : status;
     }
     dr_tweaks_close(&handle->tweaks);
     handle->tweaks = tweaks;

@@ -19,6 +19,9 @@ const char *dr_keep_text(lua_State *lua, const char *text, size_t length) {
 }
 
 dr_place dr_here(lua_State *lua) {
+    const dr_loading *loading = dr_script_of(lua)->loading;
+    if (loading && loading->blamed.file)
+        return loading->blamed;
     char file[256];
     int line;
     dr_sandbox_where(lua, file, sizeof file, &line);
@@ -50,9 +53,11 @@ int dr_raise(lua_State *lua, const char *format, ...) {
     char file[256];
     int line;
     dr_sandbox_where(lua, file, sizeof file, &line);
+    const dr_loading *loading = dr_script_of(lua)->loading;
     va_list arguments;
     va_start(arguments, format);
-    push_message(lua, (dr_place){file, line}, format, arguments);
+    push_message(lua, loading && loading->blamed.file ? loading->blamed : (dr_place){file, line},
+                 format, arguments);
     va_end(arguments);
     return lua_error(lua);
 }

@@ -77,6 +77,8 @@ typedef struct dr_loading {
     uint32_t console_line;       /* the tweak being loaded, from 1; 0 in a file */
     DR_ARRAY(dr_expectation) expectations;
     dr_place area_place, tempo_place;
+    /* The director.set that changed the options being read. They were sound without it. */
+    dr_place blamed;
 } dr_loading;
 
 struct dr_script {

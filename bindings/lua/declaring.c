@@ -150,12 +150,14 @@ void dr_read_tweaked(const dr_reading *reading, int index, const char *category,
     dr_format(prefix, sizeof prefix, "%s.%s%s", category, dr_match_name(script->match, name),
               name ? "." : "");
     size_t length = strlen(prefix);
+    dr_place blamed = DR_NOWHERE;
     dr_sandbox_charge(lua, tweaks->list.count);
     for (uint32_t i = 0; i < tweaks->list.count; i++) {
         const char *setting = dr_match_name(script->match, tweaks->list.items[i].name);
         if (strncmp(setting, prefix, length) != 0)
             continue;
         script->loading->used[i] = true;
+        blamed = tweaks->list.items[i].place;
         lua_pushvalue(lua, index);
         patch(lua, &tweaks->list.items[i], setting + length);
         lua_replace(lua, index);
@@ -166,7 +168,9 @@ void dr_read_tweaked(const dr_reading *reading, int index, const char *category,
     *(dr_setting_group *)dr_allocated(lua,
                                       DR_PUSH(dr_match_memory(script->match), script->settings)) =
         (dr_setting_group){dr_keep_text(lua, prefix, length), options};
+    script->loading->blamed = blamed;
     dr_read_options(reading, index, options, target);
+    script->loading->blamed = DR_NOWHERE;
 }
 
 const dr_tweak *dr_take_tweak(dr_script *script, director_key name) {
@@ -203,7 +207,7 @@ void dr_check_tweaks_used(lua_State *lua) {
         dr_spelling spelling = {.wrong = dr_match_name(script->match, tweaks->list.items[i].name)};
         dr_offer_named(&spelling, &script->match->context->names, DR_ITEMS(script->params));
         dr_each_setting(script, offer, &spelling);
-        dr_raise_at(lua, tweaks->list.items[i].place, "unknown param or setting \"%s\"%s",
+        dr_raise_at(lua, tweaks->list.items[i].place, DR_UNKNOWN_SETTING " \"%s\"%s",
                     spelling.wrong, dr_spelling_hint(&spelling));
     }
 }

@@ -6,6 +6,8 @@
 #include "core/problems.h"
 
 enum { DR_MAX_TWEAKS = 1024 };
+/* Begins the message for a tweak that nothing declared would take. */
+#define DR_UNKNOWN_SETTING "unknown param or setting"
 
 typedef struct dr_tweak {
     director_key name;    /* "area.sight"; or 0 for a console definition */

@@ -184,11 +184,11 @@ function team:alive() end
 ---@field below? number The team's intensity is at most this.
 ---@field clear? boolean No hostile, paced agent is alive.
 ---@field travel? number The team has gained this much flow in the phase.
----@field when? fun(ctx: director.Context): any
+---@field when? fun(ctx: director.Context): any It returns true.
 
 ---Another way out of a phase. Its `min` defaults to the phase's.
 ---@class director.Exit: director.Conditions
----@field to string
+---@field to string The phase it leads to.
 
 ---@class director.Phase: director.Conditions
 ---@field [1] string The name.
@@ -196,8 +196,8 @@ function team:alive() end
 ---@field next? string Default: the following phase, in a circle.
 ---@field exits? director.Exit[] Tried first, in order.
 ---@field gain? number Multiplies rate rules. Default 1.
----@field decay? number
----@field decay_delay? number
+---@field decay? number Default: that of `director.intensity`.
+---@field decay_delay? number Default: that of `director.intensity`.
 ---@field intensity? number Every player's intensity on entering.
 
 ---@class director.AreaOptions
@@ -271,13 +271,13 @@ function team:alive() end
 ---@field every? director.Range Seconds.
 ---@field flow? director.Range Fires once a level, when the team has come this far.
 ---@field progress? director.Range The same, as a share of the level's length.
----@field when? fun(ctx: director.Context): any
+---@field when? fun(ctx: director.Context): any It fires only if this returns true.
 ---@field priority? number Higher goes first. Default 0.
 ---@field cooldown? director.Range Seconds after a firing. Default 0.
----@field once? boolean
+---@field once? boolean It fires at most once in a match.
 ---@field chance? number 0 to 1. Default 1.
 ---@field phases? string|string[] Default all.
----@field group? string
+---@field group? string Of the triggered rules of a group, one fires.
 ---@field score? number|fun(ctx: director.Context): number? In a "best" group; the weight in a "random" one. Default 1.
 ---@field enabled? boolean Default true.
 
@@ -301,7 +301,7 @@ function team:alive() end
 ---@field tag? string A label for `alive`, `pending`, `agents` and `cancel`.
 ---@field keep? boolean Never despawned. Default: true for what is not hostile and is put on a marker.
 ---@field per_step? integer Agents placed in one step. Default all.
----@field expires? number Seconds; `math.huge` for never. Default: 10 s or the end of the phase.
+---@field expires? number Seconds; `math.huge` for never. Default: 10 s, or sooner with the phase if the kind is paced.
 
 ---@class director.BoostOptions
 ---@field cap? number Added, unless the cap is 0.

@@ -63,7 +63,9 @@ static void declare_param(lua_State *lua) {
     check_suits(&reading, &param, &param.initial);
     const dr_tweak *tweak = dr_take_tweak(script, param.is.name);
     const director_value *value = tweak ? &tweak->value : &param.initial;
+    script->loading->blamed = tweak ? tweak->place : DR_NOWHERE;
     check_suits(&reading, &param, value);
+    script->loading->blamed = DR_NOWHERE;
     dr_allocated(lua,
                  dr_copy_value(&script->match->declarations, value, &param.value) ? script : NULL);
     dr_param *declared = DR_DECLARE(&reading, &param.is, script->params);

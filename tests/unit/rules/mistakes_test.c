@@ -60,6 +60,7 @@ TEST(mistakes_in_declarations_fail_the_load_at_their_line) {
          "param \"p\": the value must be a number from 6"},
         {"local knobs = director.params { speed = 1 } print(knobs.sped)",
          "(did you mean \"speed\"?)"},
+        {"director.set('queue.mob.kinds', 'tnak')", "unknown kind \"tnak\""},
         {"director.set('area.radius', 'far')", "radius must be a number"},
         {"director.set('queue.mop.cap', 1)", "(did you mean \"queue.mob.cap\"?)"},
         {"local n = math.random(5)", "random numbers cannot be drawn while the rules load"},

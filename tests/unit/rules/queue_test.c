@@ -50,13 +50,22 @@ TEST(a_batch_is_trimmed_to_the_cap_and_placed_together) {
 }
 
 TEST(kinds_are_drawn_by_weight_within_their_limits) {
-    stage *set =
-        stage_open(FLAT "director.kind('j') director.kind('rare', { limit = 2 })\n"
-                        "director.queue('q', { kinds = { k = 3, j = 1, rare = 100 }, every = 0 })");
-    stage_run(set, 80.2);
-    assert_int_equal(stage_count(set, DIRECTOR_SPAWN, "rare"), 2);
-    assert_in_range(stage_count(set, DIRECTOR_SPAWN, "j"), 160, 240);
-    stage_close(set);
+    size_t light = 0;
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        director_config config;
+        director_config_init(&config, sizeof config);
+        config.seed = seed;
+        stage *set = stage_open_with(
+            &config,
+            FLAT "director.kind('j') director.kind('rare', { limit = 2 })\n"
+                 "director.queue('q', { kinds = { k = 3, j = 1, rare = 100 }, every = 0 })");
+        stage_run(set, 80.2);
+        assert_int_equal(stage_count(set, DIRECTOR_SPAWN, "rare"), 2);
+        light += stage_count(set, DIRECTOR_SPAWN, "j");
+        stage_close(set);
+    }
+    /* A quarter of 8,000, within three standard deviations. */
+    assert_in_range(light, 2000 - 116, 2000 + 116);
 }
 
 TEST(queues_share_the_global_limit_by_priority_and_equals_take_turns) {
