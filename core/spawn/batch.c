@@ -1,11 +1,12 @@
 #include "core/geometry.h"
 #include "core/match.h"
+#include "core/spawn/sharing.h"
 
 #include <string.h>
 
 #define REST_AFTER_NO_CELL (DR_SECOND / 2)
 #define FAILURES_FORGOTTEN_AFTER (10 * DR_SECOND)
-enum { MAX_DOUBLINGS = 5 };
+enum { MAX_DOUBLINGS = 5, PLACED_TO_RECOVER = 4 };
 
 const char *dr_wait_code(dr_wait wait) {
     static const char *const codes[] = {
@@ -16,7 +17,7 @@ const char *dr_wait_code(dr_wait wait) {
 }
 
 void dr_batch_end(dr_batch *batch) {
-    batch->owed = batch->placed = 0;
+    batch->owed = batch->placed = batch->allowance = 0;
     batch->aimed = batch->has_anchor = batch->searching = batch->starving = false;
 }
 
@@ -28,44 +29,13 @@ static dr_direction draw_direction(dr_random *random, const dr_from *from) {
     return draw < from->weights[DR_AHEAD] + from->weights[DR_BEHIND] ? DR_BEHIND : DR_ANYWHERE;
 }
 
-static uint32_t nearest_living(const dr_players *players, dr_point point) {
-    uint32_t nearest = 0;
-    double least = INFINITY;
-    for (uint32_t i = 0; i < players->list.count; i++) {
-        double squared = dr_distance_squared(players->list.items[i].position, point);
-        if (players->list.items[i].alive && squared < least) {
-            least = squared;
-            nearest = i;
-        }
-    }
-    return nearest;
-}
-
-static director_player_id least_served(const dr_match *match, dr_random *random,
-                                       const dr_queue *queue) {
-    const dr_players *players = &match->players;
-    const dr_agents *agents = &match->agents;
-    uint32_t served[DR_MAX_PLAYERS] = {0};
-    for (uint32_t i = 0; players->living > 1 && i < agents->count; i++)
-        if (queue ? agents->details[i].queue == queue : agents->is_hostile[i])
-            served[nearest_living(players, dr_agent_position(agents, (int32_t)i))]++;
-    uint32_t offset = (uint32_t)dr_random_below(random, players->list.count), fewest = UINT32_MAX;
-    director_player_id chosen = DIRECTOR_NOBODY;
-    for (uint32_t i = 0; i < players->list.count; i++) {
-        uint32_t index = (i + offset) % players->list.count;
-        if (players->list.items[index].alive && served[index] < fewest) {
-            fewest = served[index];
-            chosen = players->list.items[index].id;
-        }
-    }
-    return chosen;
-}
-
 void dr_batch_aim(dr_match *match, dr_batch *batch, dr_random *random, const dr_from *from,
                   director_player_id near, const dr_queue *queue) {
     const dr_player *player = dr_players_find(&match->players, near);
     batch->direction = (int32_t)draw_direction(random, from);
-    batch->near = player && player->alive ? near : least_served(match, random, queue);
+    batch->allowance = 0;
+    batch->near =
+        player && player->alive ? near : dr_least_served(match, random, queue, &batch->allowance);
     batch->aimed = true;
 }
 
@@ -126,6 +96,14 @@ void dr_batch_count_placed(dr_batch *batch, dr_point position) {
     batch->wait = DR_WAIT_SPAWNED;
     batch->placed++;
     batch->owed--;
+    if (batch->allowance && --batch->allowance == 0)
+        batch->aimed = batch->has_anchor = false;
+    if (batch->failures && ++batch->recovered >= PLACED_TO_RECOVER)
+        batch->failures = batch->recovered = 0;
+}
+
+uint32_t dr_batch_pace(const dr_batch *batch, uint32_t per_step) {
+    return batch->failures > 1 ? 1 : per_step;
 }
 
 void dr_batch_retry(dr_batch *batch, dr_time now) {
@@ -134,6 +112,7 @@ void dr_batch_retry(dr_batch *batch, dr_time now) {
     if (batch->failures == 0 || (batch->failed_at != now && batch->failures <= MAX_DOUBLINGS))
         batch->failures++;
     batch->failed_at = now;
+    batch->recovered = 0;
     batch->rests_until = now + (DR_SECOND / 20 << batch->failures);
     batch->owed += batch->owed < DR_MAX_BATCH;
     /* What is placed again belongs to a firing that has already been counted. */
@@ -155,6 +134,7 @@ void dr_batch_visit(dr_batch *batch, dr_visitor *visitor) {
     dr_visit_flag(visitor, "aimed", &batch->aimed);
     dr_visit_index(visitor, "direction", &batch->direction, 0, DR_DIRECTION_COUNT - 1);
     dr_visit_player_id(visitor, "near", &batch->near);
+    dr_visit_count(visitor, "allowance", &batch->allowance, DR_MAX_BATCH);
     dr_visit_flag(visitor, "has_anchor", &batch->has_anchor);
     if (batch->has_anchor)
         dr_visit_point(visitor, "anchor", &batch->anchor);
@@ -167,6 +147,7 @@ void dr_batch_visit(dr_batch *batch, dr_visitor *visitor) {
     dr_visit_time(visitor, "rests_until", &batch->rests_until);
     dr_visit_time(visitor, "failed_at", &batch->failed_at);
     dr_visit_count(visitor, "failures", &batch->failures, MAX_DOUBLINGS + 1);
+    dr_visit_count(visitor, "recovered", &batch->recovered, PLACED_TO_RECOVER);
     dr_visit_flag(visitor, "starving", &batch->starving);
     dr_visit_leave(visitor);
 }

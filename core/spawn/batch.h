@@ -41,15 +41,17 @@ typedef struct dr_batch {
     bool aimed; /* `direction` and `near` have been chosen */
     int32_t direction;
     director_player_id near;
-    bool has_anchor; /* where its first agent went */
+    uint32_t allowance; /* how many more go to that party before it aims again; 0 for all */
+    bool has_anchor;    /* where its first agent went */
     dr_point anchor;
     bool searching;
     dr_search search;
 
     dr_time rests_until; /* after a search that found nothing, or a host's failure */
     dr_time failed_at;
-    uint32_t failures; /* the host's, in a row */
-    bool starving;     /* its last whole search found nothing */
+    uint32_t failures;  /* the host's, in a row */
+    uint32_t recovered; /* placed since the last of those */
+    bool starving;      /* its last whole search found nothing */
 
     /* For explanations; not saved. */
     dr_wait wait;
@@ -58,8 +60,7 @@ typedef struct dr_batch {
 
 /* Forgets what was owed and where it was going. */
 void dr_batch_end(dr_batch *batch);
-/* Chooses a direction and, unless `near` is alive, the player with the fewest of the queue's agents
- * (or of hostile ones), so that nobody fills a shared cap alone. */
+/* Chooses a direction and, unless `near` is alive, the least served player. */
 void dr_batch_aim(dr_match *match, dr_batch *batch, dr_random *random, const dr_from *from,
                   director_player_id near, const dr_queue *queue);
 dr_wish dr_wish_for(const dr_match *match, const dr_kind *kind);
@@ -69,6 +70,8 @@ bool dr_batch_search(dr_match *match, dr_batch *batch, dr_random *random, dr_wis
 /* Notes that a whole search found nothing, and rests before the next. */
 void dr_batch_starve(dr_batch *batch, const uint32_t *refused, dr_time now);
 void dr_batch_count_placed(dr_batch *batch, dr_point position);
+/* How many to place in this step: one, while the host keeps failing. */
+uint32_t dr_batch_pace(const dr_batch *batch, uint32_t per_step);
 /* The host could not place one of its agents: owes it again, after a rest that grows. */
 void dr_batch_retry(dr_batch *batch, dr_time now);
 /* Whether it is resting, in which case `wait` says why. */

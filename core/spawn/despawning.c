@@ -1,10 +1,13 @@
-/* Takes back agents that no longer serve: left behind, stuck, or cut off. Never in view. */
+/* Takes back agents that no longer serve: left behind, stuck, cut off, or needed by another party.
+ * Never in view. */
 #include "core/geometry.h"
 #include "core/match.h"
+#include "core/spawn/sharing.h"
 
 #include <string.h>
 
 #define STUCK_CHECK DR_SECOND
+#define SHARE_CHECK DR_SECOND
 #define ROUTE_CHECK (5 * DR_SECOND)
 
 static bool is_kept(const dr_agent *agent) {
@@ -20,20 +23,21 @@ static bool is_beyond(const dr_players *players, dr_point point, double distance
 }
 
 /* `min` is the camera's reach, so nothing vanishes within it either. */
-static void despawn_if_unseen(dr_match *match, int32_t index, const char *reason) {
+bool dr_take_back(dr_match *match, int32_t index, const char *reason) {
+    if (is_kept(&match->agents.details[index]))
+        return false;
     dr_point position = dr_agent_position(&match->agents, index);
     dr_viewer viewers[DR_MAX_PLAYERS];
     dr_surroundings surroundings = dr_match_surroundings(match, viewers);
-    if (is_beyond(&match->players, position, match->area.min) && dr_hidden(&surroundings, position))
-        dr_despawn(match, index, reason);
+    return is_beyond(&match->players, position, match->area.min) &&
+           dr_hidden(&surroundings, position) && dr_despawn(match, index, reason);
 }
 
 static void remove_left_behind(dr_match *match) {
     const dr_agents *agents = &match->agents;
     for (int32_t i = (int32_t)agents->count - 1; i >= 0; i--)
-        if (is_beyond(&match->players, dr_agent_position(agents, i), match->area.despawn) &&
-            !is_kept(&agents->details[i]))
-            despawn_if_unseen(match, i, "far");
+        if (is_beyond(&match->players, dr_agent_position(agents, i), match->area.despawn))
+            dr_take_back(match, i, "far");
 }
 
 static void recycle_stuck(dr_match *match) {
@@ -47,7 +51,7 @@ static void recycle_stuck(dr_match *match) {
             agent->rested = dr_agent_position(agents, i);
             agent->moved_at = match->clock.now;
         } else if (match->clock.now - agent->moved_at >= dr_nanoseconds(agent->kind->stuck)) {
-            despawn_if_unseen(match, i, "stuck");
+            dr_take_back(match, i, "stuck");
         }
     }
 }
@@ -73,7 +77,7 @@ static void recycle_cut_off(dr_match *match) {
         else if (agent->cut_off_at == DR_NEVER)
             agent->cut_off_at = match->clock.now;
         else if (match->clock.now - agent->cut_off_at >= dr_nanoseconds(agent->kind->unreachable))
-            despawn_if_unseen(match, i, "unreachable");
+            dr_take_back(match, i, "unreachable");
     }
 }
 
@@ -81,6 +85,9 @@ void dr_despawning_step(dr_match *match) {
     remove_left_behind(match);
     if (dr_clock_strikes(&match->clock, STUCK_CHECK))
         recycle_stuck(match);
+    if (match->players.living > 1 && dr_clock_strikes(&match->clock, SHARE_CHECK))
+        for (uint32_t i = 0; i < match->queues.count; i++)
+            dr_share_out(match, &match->queues.items[i]);
     if (match->agents.hostile && dr_world_level(match->world) &&
         dr_clock_strikes(&match->clock, ROUTE_CHECK))
         recycle_cut_off(match);

@@ -34,7 +34,9 @@ void dr_avoided_expire(dr_avoided *avoided, dr_time now);
 
 /* Requests and queues take their turns. */
 void dr_spawning_step(dr_match *match);
-/* Removes agents that are left behind, stuck or cut off. */
+/* Despawns an agent unless it is kept, or a player might see it go. */
+bool dr_take_back(dr_match *match, int32_t index, const char *reason);
+/* Removes agents that are left behind, stuck, cut off or more than a party's share. */
 void dr_despawning_step(dr_match *match);
 void dr_population_visit(dr_match *match, dr_visitor *visitor);
 

@@ -1,5 +1,6 @@
 /* Places a queue's firing: picks each kind, pays for it and finds it a cell. */
 #include "core/match.h"
+#include "core/spawn/sharing.h"
 
 #include <math.h>
 
@@ -89,6 +90,8 @@ static bool place_one(dr_match *match, dr_queue *queue, dr_kind *kind, int64_t *
     dr_stock_take(&queue->stock, dr_match_memory(match), agent.stretch);
     queue->credits = fmax(queue->credits - agent.paid, 0);
     queue->pick = 0;
+    if (!batch->has_anchor)
+        dr_note_delivery(match, queue, spot.position);
     dr_batch_count_placed(batch, spot.position);
     return true;
 }
@@ -116,7 +119,7 @@ static bool advance(dr_match *match, dr_queue *queue, int64_t *budget) {
 void dr_queue_place(dr_match *match, dr_queue *queue, int64_t *budget) {
     dr_batch *batch = &queue->batch;
     bool counted = batch->placed > 0;
-    for (uint32_t i = 0; batch->owed && i < queue->per_step; i++)
+    for (uint32_t left = dr_batch_pace(batch, queue->per_step); batch->owed && left; left--)
         if (!advance(match, queue, budget))
             break;
     if (!counted && batch->placed)

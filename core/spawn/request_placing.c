@@ -197,7 +197,7 @@ static bool place_one(dr_match *match, dr_request *request, int64_t *budget) {
 }
 
 void dr_request_place(dr_match *match, dr_request *request, int64_t *budget) {
-    for (uint32_t i = 0; i < request->per_step; i++)
+    for (uint32_t left = dr_batch_pace(&request->batch, request->per_step); left; left--)
         if (!place_one(match, request, budget))
             break;
 }

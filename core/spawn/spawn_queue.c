@@ -208,6 +208,7 @@ void dr_queue_visit(dr_queue *queue, dr_memory *memory, dr_visitor *visitor) {
     dr_visit_time(visitor, "picked_at", &queue->picked_at);
     dr_visit_time(visitor, "starved", &queue->starved);
     dr_visit_time(visitor, "starved_in_all", &queue->starved_in_all);
+    dr_visit_time(visitor, "shares_after", &queue->shares_after);
     visit_respawns(queue, memory, visitor);
     dr_stock_visit(&queue->stock, memory, visitor);
     dr_batch_visit(&queue->batch, visitor);

@@ -58,6 +58,7 @@ struct dr_queue {
     DR_ARRAY(dr_respawn) respawns;
     dr_batch batch;
     dr_time starved, starved_in_all;
+    dr_time shares_after; /* no agent is taken back for another party before this */
 
     /* Worked out in each step. */
     dr_boosted boosted;

@@ -1,0 +1,141 @@
+#include "core/spawn/sharing.h"
+
+#include "core/geometry.h"
+#include "core/match.h"
+
+#include <math.h>
+
+#define REST_AFTER_MISS (10 * DR_SECOND)
+
+/* A party is known by the index of one of its players, and `heads` is 0 at every other. */
+typedef struct parties {
+    uint32_t count;
+    uint32_t of[DR_MAX_PLAYERS], heads[DR_MAX_PLAYERS];
+    uint32_t load[DR_MAX_PLAYERS], served[DR_MAX_PLAYERS]; /* agents by party, and by player */
+} parties;
+
+static void merge(parties *team, uint32_t players, uint32_t from, uint32_t into) {
+    for (uint32_t i = 0; i < players; i++)
+        if (team->of[i] == from)
+            team->of[i] = into;
+    team->heads[into] += team->heads[from];
+    team->heads[from] = 0;
+    team->count--;
+}
+
+static void find_parties(const dr_match *match, parties *team) {
+    const dr_player *players = match->players.list.items;
+    double squared = match->area.radius * match->area.radius;
+    *team = (parties){.count = match->players.living};
+    for (uint32_t i = 0; i < match->players.list.count; i++) {
+        team->of[i] = i;
+        team->heads[i] = players[i].alive;
+        for (uint32_t j = 0; players[i].alive && j < i; j++)
+            if (players[j].alive && team->of[j] != team->of[i] &&
+                dr_distance_squared(players[i].position, players[j].position) <= squared)
+                merge(team, i + 1, team->of[i], team->of[j]);
+    }
+}
+
+static uint32_t nearest_living(const dr_players *players, dr_point point) {
+    uint32_t nearest = 0;
+    double least = INFINITY;
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        double squared = dr_distance_squared(players->list.items[i].position, point);
+        if (players->list.items[i].alive && squared < least) {
+            least = squared;
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
+static void weigh_parties(const dr_match *match, const dr_queue *queue, parties *team) {
+    const dr_agents *agents = &match->agents;
+    for (uint32_t i = 0; match->players.living > 1 && i < agents->count; i++) {
+        if (queue ? agents->details[i].queue != queue : !agents->is_hostile[i])
+            continue;
+        uint32_t player = nearest_living(&match->players, dr_agent_position(agents, (int32_t)i));
+        team->served[player]++;
+        team->load[team->of[player]]++;
+    }
+}
+
+/* Of the queue's cap, or of what the global limit leaves it if that is less. */
+static double share_of(const dr_match *match, const dr_queue *queue, uint32_t heads) {
+    double room = fmax(match->agent_limit - (double)match->agents.hostile, 0);
+    return fmin(queue->cap_now, queue->alive + room) * heads / match->players.living;
+}
+
+static bool is_poorer(const parties *team, uint32_t player, uint32_t than) {
+    uint32_t one = team->of[player], other = team->of[than];
+    uint64_t has = (uint64_t)team->load[one] * team->heads[other];
+    uint64_t rival = (uint64_t)team->load[other] * team->heads[one];
+    return has != rival ? has < rival : one == other && team->served[player] < team->served[than];
+}
+
+director_player_id dr_least_served(const dr_match *match, dr_random *random, const dr_queue *queue,
+                                   uint32_t *allowance) {
+    const dr_players *players = &match->players;
+    parties team;
+    find_parties(match, &team);
+    weigh_parties(match, queue, &team);
+    uint32_t offset = (uint32_t)dr_random_below(random, players->list.count), chosen = UINT32_MAX;
+    for (uint32_t i = 0; i < players->list.count; i++) {
+        uint32_t index = (i + offset) % players->list.count;
+        if (players->list.items[index].alive &&
+            (chosen == UINT32_MAX || is_poorer(&team, index, chosen)))
+            chosen = index;
+    }
+    *allowance = 0;
+    if (chosen == UINT32_MAX)
+        return DIRECTOR_NOBODY;
+    if (queue && team.count > 1) {
+        uint32_t party = team.of[chosen];
+        double left = ceil(share_of(match, queue, team.heads[party])) - team.load[party];
+        *allowance = (uint32_t)fmin(fmax(left, 1), DR_MAX_BATCH);
+    }
+    return players->list.items[chosen].id;
+}
+
+void dr_note_delivery(const dr_match *match, dr_queue *queue, dr_point position) {
+    const dr_players *players = &match->players;
+    const dr_player *meant = dr_players_find(players, queue->batch.near);
+    if (!meant || queue->batch.allowance == 0)
+        return;
+    parties team;
+    find_parties(match, &team);
+    if (team.of[nearest_living(players, position)] != team.of[meant - players->list.items])
+        queue->shares_after = match->clock.now + REST_AFTER_MISS;
+}
+
+static uint32_t count_lacking(const dr_match *match, const dr_queue *queue, const parties *team) {
+    double lacking = 0;
+    for (uint32_t i = 0; i < match->players.list.count; i++)
+        lacking += fmax(floor(share_of(match, queue, team->heads[i])) - team->load[i], 0);
+    return (uint32_t)lacking;
+}
+
+void dr_share_out(dr_match *match, dr_queue *queue) {
+    bool is_full = queue->batch.wait == DR_WAIT_CAP || queue->batch.wait == DR_WAIT_GLOBAL_LIMIT;
+    if (!is_full || queue->near || match->clock.now < queue->shares_after ||
+        dr_queue_timer_left(queue) > 0)
+        return;
+    parties team;
+    find_parties(match, &team);
+    if (team.count < 2)
+        return;
+    weigh_parties(match, queue, &team);
+    const dr_agents *agents = &match->agents;
+    uint32_t lacking = count_lacking(match, queue, &team);
+    for (int32_t i = (int32_t)agents->count - 1; lacking && i >= 0; i--) {
+        if (agents->details[i].queue != queue || agents->details[i].request)
+            continue;
+        uint32_t party = team.of[nearest_living(&match->players, dr_agent_position(agents, i))];
+        if (team.load[party] > share_of(match, queue, team.heads[party]) &&
+            dr_take_back(match, i, "share")) {
+            team.load[party]--;
+            lacking--;
+        }
+    }
+}
