@@ -105,6 +105,7 @@ static director_status load_what_applies(rebuild *job, const dr_tweaks *wanted) 
     for (uint32_t i = 0; status == DIRECTOR_OK && i < wanted->list.count; i++) {
         status = dr_tweaks_add(&job->tweaks, &wanted->list.items[i]) ? load(job, &job->tweaks, true)
                                                                      : DIRECTOR_OUT_OF_MEMORY;
+        /* A load may drop earlier tweaks that this one replaces, but it stays the last. */
         if (status != DIRECTOR_SCRIPT_ERROR)
             continue;
         note_dropped(job, &wanted->list.items[i]);

@@ -24,6 +24,16 @@ static void begin_step(void *user) {
     dr_script_refresh(script);
 }
 
+static bool take_range(lua_State *lua, dr_answer *answer) {
+    bool numbers = lua_rawgeti(lua, -1, 1) == LUA_TNUMBER;
+    numbers = lua_rawgeti(lua, -2, 2) == LUA_TNUMBER && numbers;
+    answer->number = lua_tonumber(lua, -2);
+    answer->high = lua_tonumber(lua, -1);
+    lua_pop(lua, 2);
+    return numbers && answer->number >= 0 && answer->number <= answer->high &&
+           isfinite(answer->high);
+}
+
 /* False if the value on top of the stack is not what was wanted. It raises nothing. */
 static bool take_answer(lua_State *lua, dr_want want, dr_answer *answer) {
     int type = lua_type(lua, -1);
@@ -32,9 +42,9 @@ static bool take_answer(lua_State *lua, dr_want want, dr_answer *answer) {
         return true;
     if (want == DR_WANT_PLAYER)
         return dr_to_player_id(lua, -1, &answer->player);
-    answer->number = type == LUA_TNUMBER ? lua_tonumber(lua, -1) : NAN;
+    answer->number = answer->high = type == LUA_TNUMBER ? lua_tonumber(lua, -1) : NAN;
     if (want == DR_WANT_AMOUNT)
-        return answer->number >= 0;
+        return type == LUA_TTABLE ? take_range(lua, answer) : answer->number >= 0;
     if (!isfinite(answer->number))
         return false;
     /* Sums and products of such numbers must stay finite. */
@@ -62,7 +72,7 @@ static void report(dr_script *script, const dr_call *call, const dr_fault *fault
 
 static void report_answer(dr_script *script, const dr_call *call) {
     static const char *const wanted[] = {[DR_WANT_POINTS] = "a finite number or nothing",
-                                         [DR_WANT_AMOUNT] = "a number from 0 up",
+                                         [DR_WANT_AMOUNT] = "a number from 0 up, or {low, high}",
                                          [DR_WANT_PLAYER] = "a player or nothing"};
     dr_fault fault = {DR_FAULT_ERROR};
     char got[80];

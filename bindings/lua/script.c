@@ -172,8 +172,9 @@ director_status dr_script_load(const dr_script_setup *setup, dr_tweaks *tweaks, 
     director_status status = begin_loading(&first, memory, &second.found, tweaks)
                                  ? load_once(setup, &first, script, fault)
                                  : DIRECTOR_OUT_OF_MEMORY;
-    bool again = status == DIRECTOR_OK && first.found.list.count > 0;
-    if (again) {
+    if (status == DIRECTOR_OK)
+        drop_replaced_definitions(tweaks, &first);
+    if (status == DIRECTOR_OK && first.found.list.count > 0) {
         dr_script_setup quietly = *setup;
         quietly.silent = true;
         dr_script_close(*script);
@@ -184,7 +185,6 @@ director_status dr_script_load(const dr_script_setup *setup, dr_tweaks *tweaks, 
     }
     if (status == DIRECTOR_OK) {
         (*script)->setup.silent = setup->silent;
-        drop_replaced_definitions(tweaks, again ? &second : &first);
         dr_match_start((*script)->match);
     } else {
         dr_script_close(*script);

@@ -10,7 +10,8 @@ static void explain_needs(const dr_match *match, const dr_exit *way, dr_buffer *
     const char *lead = "needs ";
     if (needs & DR_NEEDS_TIME) {
         dr_buffer_format(text, "%s%.1f s more of its min", lead,
-                         way->min - dr_seconds(match->tempo.elapsed));
+                         dr_tempo_drawn(&match->tempo, way->min) -
+                             dr_seconds(match->tempo.elapsed));
         lead = ", and ";
     }
     if (needs & (DR_NEEDS_ABOVE | DR_NEEDS_BELOW)) {
@@ -25,7 +26,7 @@ static void explain_needs(const dr_match *match, const dr_exit *way, dr_buffer *
     }
     if (needs & DR_NEEDS_TRAVEL)
         dr_buffer_format(text, "%s%.0f more of travel%s", lead,
-                         way->travel - match->tempo.travelled,
+                         dr_tempo_drawn(&match->tempo, way->travel) - match->tempo.travelled,
                          match->players.furthest < 0 ? " (there is no flow here)" : "");
     if (!needs)
         dr_buffer_add(text, way->when && way->when_refused ? "needs `when` to be true" : "is open");

@@ -104,10 +104,14 @@ bool dr_holds(dr_match *match, dr_actor *actor, dr_function when, const dr_event
     return answer.given;
 }
 
-double dr_evaluate(dr_match *match, dr_actor *actor, dr_amount amount, const char *role) {
+dr_range dr_range_of(dr_match *match, dr_actor *actor, dr_amount amount, const char *role) {
     if (!amount.function)
-        return dr_random_between(&actor->random, amount.range);
+        return amount.range;
     dr_answer answer;
     dr_invoke(match, &(dr_call){actor, amount.function, role, DR_WANT_AMOUNT}, &answer);
-    return answer.given ? answer.number : 0;
+    return answer.given ? (dr_range){answer.number, answer.high} : (dr_range){0, 0};
+}
+
+double dr_evaluate(dr_match *match, dr_actor *actor, dr_amount amount, const char *role) {
+    return dr_random_between(&actor->random, dr_range_of(match, actor, amount, role));
 }

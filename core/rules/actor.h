@@ -87,7 +87,7 @@ typedef enum dr_want {
     DR_WANT_NOTHING,
     DR_WANT_TRUTH,  /* any value; `given` if it is true */
     DR_WANT_POINTS, /* a finite number, or nothing */
-    DR_WANT_AMOUNT, /* a number from 0 up */
+    DR_WANT_AMOUNT, /* a number from 0 up, or a range of them */
     DR_WANT_PLAYER  /* a player, or nothing */
 } dr_want;
 
@@ -104,6 +104,7 @@ typedef struct dr_call {
 typedef struct dr_answer {
     bool given;
     double number;
+    double high; /* of an amount, whose low is `number` */
     director_player_id player;
 } dr_answer;
 
@@ -120,7 +121,9 @@ typedef struct dr_scripts {
 bool dr_invoke(dr_match *match, const dr_call *call, dr_answer *answer);
 /* True with no function; false if it fails. */
 bool dr_holds(dr_match *match, dr_actor *actor, dr_function when, const dr_event *event);
-/* The function's result, 0 if it fails; or a draw from the range. */
+/* The function's result, 0 if it fails; or else the amount's own range. */
+dr_range dr_range_of(dr_match *match, dr_actor *actor, dr_amount amount, const char *role);
+/* A draw from that. */
 double dr_evaluate(dr_match *match, dr_actor *actor, dr_amount amount, const char *role);
 
 #endif

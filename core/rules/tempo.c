@@ -8,23 +8,26 @@ enum { MAX_HOLDS = 256 };
 #define ROUNDING 1e-9
 
 bool dr_exit_has_conditions(const dr_exit *way) {
-    return !isnan(way->above) || !isnan(way->below) || !isnan(way->travel) || way->clear ||
+    return !isnan(way->above) || !isnan(way->below) || !isnan(way->travel.low) || way->clear ||
            way->when;
 }
 
 unsigned dr_exit_needs(const dr_match *match, const dr_exit *way) {
     double intensity = dr_team_intensity(match);
-    return (match->tempo.elapsed < dr_nanoseconds(way->min) ? DR_NEEDS_TIME : 0) |
+    return (match->tempo.elapsed < dr_nanoseconds(dr_tempo_drawn(&match->tempo, way->min))
+                ? DR_NEEDS_TIME
+                : 0) |
            (intensity < way->above - ROUNDING ? DR_NEEDS_ABOVE : 0) |
            (intensity > way->below + ROUNDING ? DR_NEEDS_BELOW : 0) |
            (way->clear && match->agents.paced ? DR_NEEDS_CLEAR : 0) |
-           (match->tempo.travelled < way->travel - ROUNDING ? DR_NEEDS_TRAVEL : 0);
+           (match->tempo.travelled < dr_tempo_drawn(&match->tempo, way->travel) - ROUNDING
+                ? DR_NEEDS_TRAVEL
+                : 0);
 }
 
 dr_time dr_tempo_duration(const dr_tempo *tempo) {
     dr_range duration = dr_tempo_phase(tempo)->duration;
-    return isnan(duration.low) ? DR_NEVER
-                               : dr_nanoseconds(dr_range_at(duration, tempo->duration_draw));
+    return isnan(duration.low) ? DR_NEVER : dr_nanoseconds(dr_tempo_drawn(tempo, duration));
 }
 
 static bool is_open(dr_match *match, dr_phase *phase, dr_exit *way) {
@@ -41,7 +44,7 @@ static const char *reason_for(const dr_exit *way) {
         return "below";
     if (way->clear)
         return "clear";
-    if (!isnan(way->travel))
+    if (!isnan(way->travel.low))
         return "travel";
     return way->when ? "when" : "min";
 }

@@ -7,7 +7,8 @@
 /* A number that is NaN was not given. */
 typedef struct dr_exit {
     director_key to;
-    double min, above, below, travel;
+    dr_range min, travel;
+    double above, below;
     bool clear;
     dr_function when;
     bool when_refused; /* the last time it was asked; for explanations */
@@ -56,6 +57,10 @@ enum {
 };
 
 bool dr_exit_has_conditions(const dr_exit *way);
+/* What a range of one of its exits comes to in this visit to the phase. */
+static inline double dr_tempo_drawn(const dr_tempo *tempo, dr_range range) {
+    return dr_range_at(range, tempo->duration_draw);
+}
 /* All but its `when`. */
 unsigned dr_exit_needs(const dr_match *match, const dr_exit *way);
 /* Of the current phase; DR_NEVER if it has none. */

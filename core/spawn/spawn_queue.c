@@ -119,13 +119,11 @@ static dr_wait obstacle(dr_match *match, dr_queue *queue) {
 }
 
 static uint32_t draw_batch(dr_match *match, dr_queue *queue) {
-    double size;
-    if (!isnan(queue->boosted.batch.low))
-        size = dr_random_whole(&queue->actor.random, queue->boosted.batch);
-    else if (queue->size.function)
-        size = dr_evaluate(match, &queue->actor, queue->size, "batch");
-    else
-        size = dr_random_whole(&queue->actor.random, queue->size.range);
+    dr_range sizes = isnan(queue->boosted.batch.low)
+                         ? dr_range_of(match, &queue->actor, queue->size, "batch")
+                         : queue->boosted.batch;
+    sizes = (dr_range){fmin(sizes.low, DR_MAX_BATCH), fmin(sizes.high, DR_MAX_BATCH)};
+    double size = dr_random_whole(&queue->actor.random, sizes);
     return (uint32_t)fmin(fmax(size + queue->boosted.extra_batch, 0), DR_MAX_BATCH);
 }
 

@@ -179,11 +179,11 @@ function team:alive() end
 ---@field engaged_within? number No decay while a hostile agent is this near. Default 4 metres.
 
 ---@class director.Conditions
----@field min? number Seconds in the phase before the conditions count. Default 0.
+---@field min? director.Range Seconds in the phase before the conditions count. Default 0.
 ---@field above? number The team's intensity is at least this.
 ---@field below? number The team's intensity is at most this.
 ---@field clear? boolean No hostile, paced agent is alive.
----@field travel? number The team has gained this much flow in the phase.
+---@field travel? director.Range The team has gained this much flow in the phase.
 ---@field when? fun(ctx: director.Context): any It returns true.
 
 ---Another way out of a phase. Its `min` defaults to the phase's.
@@ -239,8 +239,8 @@ function team:alive() end
 ---@class director.QueueOptions
 ---@field kinds? string|string[]|table<string, number|fun(ctx: director.Context): number> Weights. Default: every hostile kind.
 ---@field cap? number|table<string, number>|fun(ctx: director.Context): number Alive at once. A phase left out is 0. Default no cap.
----@field every? director.Range|fun(ctx: director.Context): number Seconds between firings. Default 1; 0 with a budget or density.
----@field batch? director.Range|fun(ctx: director.Context): number Agents in a firing. Default 1.
+---@field every? director.Range|fun(ctx: director.Context): director.Range Seconds between firings. Default 1; 0 with a budget or density.
+---@field batch? director.Range|fun(ctx: director.Context): director.Range Agents in a firing. Default 1.
 ---@field per_step? integer Agents of a batch placed in one step. Default all.
 ---@field from? director.From Default "anywhere".
 ---@field near? fun(ctx: director.Context): director.Player? Whom a batch should arrive near. Default: whoever has fewest.
@@ -301,20 +301,20 @@ function team:alive() end
 ---@field tag? string A label for `alive`, `pending`, `agents` and `cancel`.
 ---@field keep? boolean Never despawned. Default: true for what is not hostile and is put on a marker.
 ---@field per_step? integer Agents placed in one step. Default all.
----@field expires? number Seconds; `math.huge` for never. Default: 10 s, or sooner with the phase if the kind is paced.
+---@field expires? director.Range Seconds; `math.huge` for never. Default: 10 s, or sooner with the phase if the kind is paced.
 
 ---@class director.BoostOptions
 ---@field cap? number Added, unless the cap is 0.
 ---@field batch? number Added.
 ---@field rate? number Multiplies the speed of the timer and the budget.
----@field seconds? number Default: until the phase ends.
+---@field seconds? director.Range Default: until the phase ends.
 ---@field name? string Lets one rule keep several boosts of a queue.
 
 ---@class director.OverrideOptions
 ---@field cap? number Replaces the cap, in any phase.
 ---@field every? director.Range
 ---@field batch? director.Range
----@field seconds? number Default: until the phase ends.
+---@field seconds? director.Range Default: until the phase ends.
 ---@field name? string Lets one rule keep several overrides of a queue; the latest wins.
 
 ---@class director.PostOptions

@@ -69,7 +69,7 @@ static void read_target(const dr_reading *reading, const dr_option *option, void
 typedef struct spawn_options {
     dr_request request;
     dr_range count;
-    double expires;
+    dr_range expires;
     bool keep_given;
 } spawn_options;
 
@@ -92,7 +92,7 @@ static int spawn(lua_State *lua) {
         {"keep", read_keep},
         DR_OPTION(spawn_options, "per_step", request.per_step, dr_read_count,
                   DR_BETWEEN(1, DR_MAX_BATCH)),
-        DR_OPTION(spawn_options, "expires", expires, dr_read_number, .most = INFINITY),
+        DR_OPTION(spawn_options, "expires", expires, dr_read_range, .most = INFINITY),
         {0}};
     dr_script *script = dr_while_acting(lua, "director.spawn");
     dr_actor *actor = script->call->actor;
@@ -102,14 +102,15 @@ static int spawn(lua_State *lua) {
                             .near = DIRECTOR_NOBODY,
                             .per_step = DR_MAX_BATCH},
                            .count = {1, 1},
-                           .expires = NAN};
+                           .expires = {NAN, NAN}};
     dr_read_options(&(dr_reading){lua, "director.spawn"}, 2, options, &given);
     dr_request *request = &given.request;
     const dr_kind *kind = DR_FIND(script->match->kinds, request->kind);
     if (!given.keep_given)
         request->keep = request->at.marker && !kind->hostile;
-    request->ends_with_phase = isnan(given.expires) && kind->paced;
-    request->time_left = dr_nanoseconds(isnan(given.expires) ? 10 : given.expires);
+    double expires = dr_random_between(&actor->random, given.expires);
+    request->ends_with_phase = isnan(expires) && kind->paced;
+    request->time_left = dr_nanoseconds(isnan(expires) ? 10 : expires);
     request->time_left += request->time_left == 0;
     request->batch.owed = dr_random_whole(&actor->random, given.count);
     dr_sandbox_charge(lua, ACTION_WORK + script->match->requests.list.count / 4);
@@ -176,23 +177,24 @@ static int order(lua_State *lua) {
 
 typedef struct boost_options {
     dr_boost boost;
-    double seconds;
+    dr_range seconds;
 } boost_options;
 
-#define EITHER_BOOST                                                                \
-    DR_OPTION(boost_options, "seconds", seconds, dr_read_number, .most = INFINITY), \
+#define EITHER_BOOST                                                               \
+    DR_OPTION(boost_options, "seconds", seconds, dr_read_range, .most = INFINITY), \
         DR_OPTION(boost_options, "name", boost.name, dr_read_name)
 
 static int add_boost(lua_State *lua, const char *function, const dr_option *options,
                      dr_boost boost) {
     dr_time now = dr_while_acting(lua, function)->match->clock.now;
-    boost_options given = {boost, NAN};
+    boost_options given = {boost, {NAN, NAN}};
     given.boost.queue = check_declared(lua, 1, DR_QUEUE_NAME, function);
     dr_reading reading = dr_reading_of(lua, "%s", function);
     dr_read_options(&reading, 2, options, &given);
+    double seconds = dr_random_between(&dr_script_of(lua)->call->actor->random, given.seconds);
     given.boost.made_at = now;
-    given.boost.ends_with_phase = isnan(given.seconds);
-    given.boost.ends_at = given.seconds < DR_LARGE ? now + dr_nanoseconds(given.seconds) : DR_NEVER;
+    given.boost.ends_with_phase = isnan(seconds);
+    given.boost.ends_at = seconds < DR_LARGE ? now + dr_nanoseconds(seconds) : DR_NEVER;
     return act(lua, (dr_action){DR_ACTION_BOOST, .boost = given.boost});
 }
 

@@ -151,6 +151,10 @@ static int set(lua_State *lua) {
     dr_named named = dr_name_here(lua, 1, "director.set");
     dr_script *script = dr_script_of(lua);
     dr_count_declaration(script);
+    /* Typed at the console, it takes the place of an earlier live setting. */
+    for (uint32_t i = 0; i < named.console_line; i++)
+        if (script->loading->tweaks.list.items[i].name == named.name)
+            script->loading->counts[i] = (dr_definition_count){1, 1};
     lua_settop(lua, 2);
     dr_tweak tweak = {named.name, *dr_plain_value(lua, 2, "director.set: the value"), named.place};
     if (script->loading->found.list.count == DR_MAX_TWEAKS)

@@ -3,15 +3,16 @@
 
 #include <math.h>
 
-#define CONDITIONS(type, way)                                                    \
-    DR_OPTION(type, "min", way min, dr_read_number, .most = INFINITY),           \
-        DR_OPTION(type, "above", way above, dr_read_number, .most = 100),        \
-        DR_OPTION(type, "below", way below, dr_read_number, .most = 100),        \
-        DR_OPTION(type, "clear", way clear, dr_read_flag),                       \
-        DR_OPTION(type, "travel", way travel, dr_read_number, .most = DR_LARGE), \
+#define CONDITIONS(type, way)                                                   \
+    DR_OPTION(type, "min", way min, dr_read_range, .most = INFINITY),           \
+        DR_OPTION(type, "above", way above, dr_read_number, .most = 100),       \
+        DR_OPTION(type, "below", way below, dr_read_number, .most = 100),       \
+        DR_OPTION(type, "clear", way clear, dr_read_flag),                      \
+        DR_OPTION(type, "travel", way travel, dr_read_range, .most = DR_LARGE), \
         DR_OPTION(type, "when", way when, dr_read_function)
 
-static const dr_exit no_conditions = {.min = NAN, .above = NAN, .below = NAN, .travel = NAN};
+static const dr_exit no_conditions = {
+    .min = {NAN, NAN}, .travel = {NAN, NAN}, .above = NAN, .below = NAN};
 
 static void read_exit(const dr_reading *phase, int number, dr_exit *way) {
     static const dr_option options[] = {
@@ -23,7 +24,7 @@ static void read_exit(const dr_reading *phase, int number, dr_exit *way) {
     dr_read_options(&reading, -1, options, way);
     if (!way->to)
         dr_raise(phase->lua, "%s needs `to`, the phase that it leads to", reading.what);
-    if (!dr_exit_has_conditions(way) && isnan(way->min))
+    if (!dr_exit_has_conditions(way) && isnan(way->min.low))
         dr_raise(phase->lua, "%s needs a condition: above, below, clear, travel, when or min",
                  reading.what);
 }
@@ -56,9 +57,10 @@ static const dr_option phase_options[] = {
     {0}};
 
 static void complete(const dr_reading *reading, dr_phase *phase) {
-    phase->onward.min = isnan(phase->onward.min) ? 0 : phase->onward.min;
+    if (isnan(phase->onward.min.low))
+        phase->onward.min = (dr_range){0, 0};
     for (uint32_t i = 0; i < phase->exit_count; i++)
-        if (isnan(phase->exits[i].min))
+        if (isnan(phase->exits[i].min.low))
             phase->exits[i].min = phase->onward.min;
     if (phase->onward.above > phase->onward.below)
         dr_raise(reading->lua, "%s: intensity cannot be both above %g and below %g", reading->what,

@@ -99,7 +99,7 @@ TEST(mistakes_in_rules_are_reported_once_with_name_and_line) {
         {"director.intensity_rule('r', function(p) return p:count('kill') end)",
          "from 0 to 600 seconds, got nil"},
         {"director.queue('r', { cap = function() end })",
-         "queue \"r\": cap: expected it to return a number from 0 up, got nil"},
+         "queue \"r\": cap: expected it to return a number from 0 up, or {low, high}, got nil"},
         {RULE("director.spawn('tnak')"),
          "director.spawn: unknown kind \"tnak\" (did you mean \"tank\"?)"},
         {RULE("director.spawn('tank', { form = 'ahead' })"), "(did you mean \"from\"?)"},

@@ -223,6 +223,14 @@ TEST(a_starved_queue_says_why_and_warns_once) {
     stage_close(set);
 }
 
+TEST(functions_may_return_ranges) {
+    stage *set = stage_open(FLAT "director.queue('q', { every = function() return { 1, 3 } end,\n"
+                                 "  batch = function() return { 1, 2 } end })");
+    stage_run(set, 600);
+    assert_in_range(spawns(set), 410, 490);
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_keeps_its_rate_and_first_delays_it),
@@ -241,6 +249,7 @@ int main(void) {
         cmocka_unit_test(a_failed_spawn_is_tried_again_elsewhere_ever_more_slowly),
         cmocka_unit_test(nothing_spawns_or_despawns_while_nobody_is_alive),
         cmocka_unit_test(a_starved_queue_says_why_and_warns_once),
+        cmocka_unit_test(functions_may_return_ranges),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

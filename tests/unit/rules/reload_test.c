@@ -227,6 +227,17 @@ TEST(files_load_once_in_byte_order_but_for_tests_libraries_and_dot_files) {
     stage_close(set);
 }
 
+TEST(the_latest_of_a_live_setting_and_a_typed_one_wins) {
+    stage *set = stage_open("knobs = director.params { p = 1 }");
+    assert_ok(set, director_set(set->match, "p", director_integer(2)));
+    stage_eval(set, "director.set('p', 3)");
+    assert_string_equal(stage_eval(set, "knobs.p"), "3");
+    assert_ok(set, director_set(set->match, "p", director_integer(4)));
+    assert_ok(set, stage_load(set, "knobs = director.params { p = 0 }"));
+    assert_string_equal(stage_eval(set, "knobs.p"), "4");
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unchanged_reload_changes_nothing),
@@ -244,6 +255,7 @@ int main(void) {
         cmocka_unit_test(a_console_definition_replaces_its_namesake_and_outlasts_reloads),
         cmocka_unit_test(queries_change_nothing_though_the_agenda_runs_rules),
         cmocka_unit_test(files_load_once_in_byte_order_but_for_tests_libraries_and_dot_files),
+        cmocka_unit_test(the_latest_of_a_live_setting_and_a_typed_one_wins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

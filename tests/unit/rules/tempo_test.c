@@ -127,6 +127,21 @@ TEST(a_phase_that_can_stall_draws_a_warning) {
     stage_close(set);
 }
 
+TEST(min_may_be_a_range_drawn_for_each_visit) {
+    stage *set =
+        stage_open("director.tempo { { 'a', below = 100, min = { 2, 4 }, duration = 9 } }");
+    stage_run(set, 200);
+    double shortest = 9, longest = 0;
+    for (size_t i = 1; i < stage_count(set, DIRECTOR_PHASE, "a"); i++) {
+        double length = entered(set, "a", i) - entered(set, "a", i - 1);
+        shortest = length < shortest ? length : shortest;
+        longest = length > longest ? length : longest;
+    }
+    assert_near(shortest, 2.2, 0.201);
+    assert_near(longest, 3.8, 0.201);
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_tempo_goes_round_its_four_phases),
@@ -138,6 +153,7 @@ int main(void) {
         cmocka_unit_test(the_tempo_waits_while_held_or_while_nobody_is_alive),
         cmocka_unit_test(enter_forces_a_phase_even_while_held),
         cmocka_unit_test(a_phase_that_can_stall_draws_a_warning),
+        cmocka_unit_test(min_may_be_a_range_drawn_for_each_visit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
