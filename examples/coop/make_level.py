@@ -20,6 +20,7 @@ a = alarm
 g = post
 f = fallback
 r = radio
+G = gate
 m = medkit
 b = ammo
 cell_size = 2"""
@@ -76,6 +77,17 @@ def join(grid: Grid, chance: random.Random, one: Place, other: Place) -> None:
         fill(grid, (x1 + offset, y1 + 4), (x1 + offset + 1, y2 - 4), ".", "#")
 
 
+def bar_the_way(grid: Grid, block: Place) -> None:
+    """Closes each opening of a safe room with a door, and marks it as the gate."""
+    x, y = middle(block)
+    for along in range(-4, 5):
+        for step_x, step_y in STEPS:
+            inside_x, inside_y = x + (4 * step_x or along), y + (4 * step_y or along)
+            if grid[inside_y + step_y][inside_x + step_x] == ".":
+                grid[inside_y + step_y][inside_x + step_x] = "+"
+                grid[inside_y + 2 * step_y][inside_x + 2 * step_x] = "G"
+
+
 def make_level(seed: int) -> str:
     chance = random.Random(seed)
     grid = [["#"] * (COLUMNS * BLOCK + 1) for _ in range(ROWS * BLOCK + 1)]
@@ -94,6 +106,7 @@ def make_level(seed: int) -> str:
             carve_room(grid, chance, block)
     for one, other in passages:
         join(grid, chance, one, other)
+    bar_the_way(grid, way[-1])
     for number, mark in LANDMARKS.items():
         x, y = middle(way[number])
         grid[y][x] = mark

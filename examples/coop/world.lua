@@ -8,6 +8,8 @@ director.kind("walker")
 director.kind("pouncer", { cost = 4, stuck = 20 })
 director.kind("spitter", { cost = 4, stuck = 20 })
 director.kind("brute", { cost = 20, limit = 1, paced = false, keep = true })
+director.kind("guard", { cost = 2, paced = false })
+director.kind("captain", { cost = 6, paced = false })
 
 director.kind("medkit", { hostile = false })
 director.kind("ammo", { hostile = false })
