@@ -2,9 +2,9 @@ local presets = require "presets"
 local stock = require "stock"
 
 local knobs = director.params {
-  mob_interval = { 60, min = 20, max = 180, help = "Mean seconds between mobs" },
+  mob_interval = { 70, min = 20, max = 180, help = "Mean seconds between mobs" },
   mob_size = { 24, min = 6, max = 30, step = 1, help = "The largest mob" },
-  relax_time = { 35, min = 10, max = 90, help = "Mean seconds of rest after a peak" },
+  relax_time = { 40, min = 10, max = 90, help = "Mean seconds of rest after a peak" },
   peak_intensity = { 60, min = 40, max = 100, help = "The intensity that counts as a peak" },
   wanderers = { 15, min = 0, max = 40, help = "Wanderers in each 100 metres of the way" },
 }

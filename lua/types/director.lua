@@ -238,12 +238,12 @@ function team:alive() end
 
 ---@class director.QueueOptions
 ---@field kinds? string|string[]|table<string, number|fun(ctx: director.Context): number> Weights. Default: every hostile kind.
----@field cap? number|table<string, number>|fun(ctx: director.Context): number Alive at once. A phase left out is 0. Default no cap.
+---@field cap? number|table<string, number|function>|fun(ctx: director.Context): number Alive at once. A phase left out is 0. Default no cap.
 ---@field every? director.Range|fun(ctx: director.Context): director.Range Seconds between firings. Default 1; 0 with a budget or density.
 ---@field batch? director.Range|fun(ctx: director.Context): director.Range Agents in a firing. Default 1.
 ---@field per_step? integer Agents of a batch placed in one step. Default all.
 ---@field from? director.From Default "anywhere".
----@field near? fun(ctx: director.Context): director.Player? Whom a batch should arrive near. Default: whoever has fewest.
+---@field near? fun(ctx: director.Context): director.Player? Whom a batch should arrive near. Default: a fair share for each party.
 ---@field priority? number Higher goes first. Default 0.
 ---@field first? director.Range Seconds before the first firing. Default 0.
 ---@field respawn? director.Range Seconds for which a death keeps its place under the cap. Default 0.

@@ -60,7 +60,7 @@ class CoopTest(ProgramTest):
                  signals(trace, "rescue")[0]]
         times = [command["time"] for command in story]
         self.assertEqual(times, sorted(times))
-        self.assertTrue(any(command.get("name") == "order" for command in trace))
+        self.assertTrue(any(command["type"] == "order" for command in trace))
         first_heard = {each["data"]["cue"]: each["time"]
                        for each in reversed(signals(trace, "music"))}
         self.assertLessEqual({"calm", "combat", "horde", "brute", "finale"}, set(first_heard))

@@ -112,3 +112,7 @@ class SamplesTest(ProgramTest):
     def test_live_guides(self):
         for page in ("service", "hot-reload", "console"):
             self.check_page(f"docs/{page}.md")
+
+    def test_coop_guides(self):
+        for page in ("presets", "co-op"):
+            self.check_page(f"docs/{page}.md")
