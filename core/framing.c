@@ -83,6 +83,10 @@ void dr_recording_begin(dr_buffer *out) {
     put_signature(out, &recording_format);
 }
 
+bool dr_looks_like_recording(dr_bytes file) {
+    return is_signed(file, &recording_format);
+}
+
 bool dr_recording_open(dr_bytes recording, char *message, size_t capacity) {
     return check_signature(recording, &recording_format, &save_format, message, capacity);
 }

@@ -47,6 +47,18 @@ void cli_chronicle_open(cli_chronicle *chronicle, director_match *match, double 
         count(chronicle, &chronicle->spawns, name, 0);
 }
 
+static void choose_phase(cli_chronicle *chronicle, const char *name) {
+    for (uint32_t i = 0; i < chronicle->phases.count; i++) {
+        if (strcmp(chronicle->phases.items[i].name, name) == 0)
+            chronicle->phase = i;
+    }
+}
+
+void cli_chronicle_join(cli_chronicle *chronicle, double start, const char *phase) {
+    chronicle->start = chronicle->phase_began = start;
+    choose_phase(chronicle, phase);
+}
+
 static void change_phase(cli_chronicle *chronicle, const director_command *command) {
     if (chronicle->phases.count == 0)
         return;
@@ -58,16 +70,14 @@ static void change_phase(cli_chronicle *chronicle, const director_command *comma
             old->lengths.items[old->lengths.count - 1] = command->time - chronicle->phase_began;
         chronicle->phase_began = command->time;
     }
-    for (uint32_t i = 0; i < chronicle->phases.count; i++) {
-        if (strcmp(chronicle->phases.items[i].name, command->to) == 0)
-            chronicle->phase = i;
-    }
+    choose_phase(chronicle, command->to);
     chronicle->phases.items[chronicle->phase].entered++;
 }
 
 /* A tick that spans several slices speaks for each of them. */
 static void sample(cli_chronicle *chronicle, const director_match *match) {
-    double scale = chronicle->slice_count / chronicle->seconds, now = director_time(match);
+    double scale = chronicle->slice_count / chronicle->seconds,
+           now = director_time(match) - chronicle->start;
     double from = chronicle->sampled_at * scale, to = now * scale;
     uint64_t enemies = director_alive(match, NULL);
     for (size_t i = (size_t)from; i < chronicle->slice_count && i < to; i++) {
@@ -90,7 +100,7 @@ void cli_chronicle_observe(cli_chronicle *chronicle, const director_match *match
         else if (command->type == DIRECTOR_PHASE)
             change_phase(chronicle, command);
     }
-    if (director_time(match) > chronicle->sampled_at)
+    if (director_time(match) - chronicle->start > chronicle->sampled_at)
         sample(chronicle, match);
 }
 
@@ -107,7 +117,7 @@ void cli_chronicle_finish(cli_chronicle *chronicle, director_match *match) {
     for (uint32_t i = 0; i < chronicle->phases.count; i++) {
         cli_phase_record *phase = &chronicle->phases.items[i];
         if (i == chronicle->phase)
-            phase->seconds += chronicle->seconds - chronicle->phase_began;
+            phase->seconds += chronicle->start + chronicle->seconds - chronicle->phase_began;
         if (phase->lengths.count > 0)
             qsort(phase->lengths.items, phase->lengths.count, sizeof(double), compare_lengths);
     }

@@ -31,7 +31,7 @@ typedef struct cli_slice {
 typedef struct cli_chronicle {
     dr_memory memory;
     dr_arena names;
-    double seconds;
+    double start, seconds;
     cli_slice slices[CLI_MAX_SLICES];
     size_t slice_count;
     DR_ARRAY(cli_phase_record) phases;
@@ -44,6 +44,8 @@ typedef struct cli_chronicle {
 /* The struct must stay where it is. */
 void cli_chronicle_open(cli_chronicle *chronicle, director_match *match, double seconds,
                         size_t slices);
+/* For a match that was already `start` seconds old, and in that phase, when watching began. */
+void cli_chronicle_join(cli_chronicle *chronicle, double start, const char *phase);
 /* Call it after each tick. */
 void cli_chronicle_observe(cli_chronicle *chronicle, const director_match *match);
 void cli_chronicle_finish(cli_chronicle *chronicle, director_match *match);
