@@ -40,8 +40,17 @@ static bool can_afford(const dr_queue *queue, const dr_kind *kind) {
     return !queue->budget.given || queue->credits >= kind->cost - ROUNDING;
 }
 
-static bool pick_stands(const dr_match *match, const dr_queue *queue, const dr_kind *kind) {
-    if (!kind || kind_obstacle(match, queue, kind) != DR_WAIT_STEP)
+/* A weight function or a reload can withdraw a kind while it waits for credits or a cell. */
+static bool is_still_wanted(dr_match *match, dr_queue *queue, const dr_kind *kind) {
+    for (uint32_t i = 0; i < queue->kinds.count; i++)
+        if (queue->kinds.items[i].name == kind->is.name)
+            return dr_evaluate(match, &queue->actor, queue->kinds.items[i].amount, "kinds") > 0;
+    return false;
+}
+
+static bool pick_stands(dr_match *match, dr_queue *queue, const dr_kind *kind) {
+    if (!kind || kind_obstacle(match, queue, kind) != DR_WAIT_STEP ||
+        !is_still_wanted(match, queue, kind))
         return false;
     if (!can_afford(queue, kind))
         return match->clock.now - queue->picked_at < dr_nanoseconds(queue->budget.patience);

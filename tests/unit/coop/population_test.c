@@ -117,6 +117,29 @@ TEST(a_special_left_behind_is_replaced_without_its_respawn_wait) {
     stage_close(set);
 }
 
+#define SAVING(kinds)                                                                        \
+    WALKER "director.kind('tank', { cost = 10 }) director.facts { world = { tanks = 1 } }\n" \
+           "director.queue('q', { budget = { rate = 1 }, kinds = " kinds " })"
+
+TEST(a_kind_that_was_picked_is_dropped_once_its_weight_is_zero) {
+    stage *set = stage_open(SAVING("{ tank = function(ctx) return ctx.world.tanks end }"));
+    stage_run(set, 5);
+    assert_ok(set, director_set_fact(set->match, DIRECTOR_WORLD, "tanks", director_number(0)));
+    stage_run(set, 20);
+    assert_int_equal(road_spawns(set, "tank"), 0);
+    stage_close(set);
+}
+
+TEST(a_kind_that_was_picked_is_dropped_once_a_reload_takes_it_out_of_the_queue) {
+    stage *set = stage_open(SAVING("'tank'"));
+    stage_run(set, 5);
+    assert_ok(set, stage_load(set, SAVING("'walker'")));
+    stage_run(set, 20);
+    assert_int_equal(road_spawns(set, "tank"), 0);
+    assert_true(road_spawns(set, "walker") >= 20);
+    stage_close(set);
+}
+
 TEST(a_boss_is_placed_by_flow_once_a_level) {
     stage *set =
         road_open(WALKER "director.kind('boss')\n"
@@ -266,6 +289,8 @@ int main(void) {
         cmocka_unit_test(a_mob_grows_with_the_time_since_the_last),
         cmocka_unit_test(each_special_slot_has_its_own_respawn_timer),
         cmocka_unit_test(a_special_left_behind_is_replaced_without_its_respawn_wait),
+        cmocka_unit_test(a_kind_that_was_picked_is_dropped_once_its_weight_is_zero),
+        cmocka_unit_test(a_kind_that_was_picked_is_dropped_once_a_reload_takes_it_out_of_the_queue),
         cmocka_unit_test(a_boss_is_placed_by_flow_once_a_level),
         cmocka_unit_test(an_unpaced_boss_does_not_hold_up_the_tempo),
         cmocka_unit_test(a_timer_advances_with_travel),
