@@ -23,6 +23,7 @@ local coop = {}
 ---@field hunters? presets.Section For the queue.
 ---@field bosses? presets.Section For the behaviour rule.
 
+local CALM = 20
 local SENSES = { "damage_taken", "incapacitation", "nearby_kill" }
 
 ---@param preset string
@@ -79,13 +80,15 @@ local function shared_with(settings, most, other)
   return function() return math.max(0, most - director.alive(other)) end
 end
 
----Wanderers leave a third of the commons free, so that there is always room for a mob.
+---Wanderers leave a third of the commons free, so that there is always room for a mob. In a rest
+---they wait until the team is calm.
 ---@param settings table<string, any>
 ---@param phases string[]
 ---@param queue director.QueueOptions
 function coop.wanderers(settings, phases, queue)
   queue.kinds = settings.common or nil
   queue.cap = during(phases, shared_with(settings, settings.commons * 2 / 3, "mobs"))
+  queue.when = function(ctx) return ctx.phase ~= "relax" or ctx.intensity <= CALM end
   overrides.queue(settings, "wanderers", queue)
 end
 

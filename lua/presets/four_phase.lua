@@ -10,8 +10,6 @@ local overrides = require "presets.overrides"
 ---@field peak_fade? table For the phase.
 ---@field relax? table For the phase.
 
-local CALM = 20
-
 ---@param given? presets.FourPhase
 return function(given)
   local settings = coop.read("four_phase", given, 180, { "build_up", "peak", "peak_fade", "relax" })
@@ -26,9 +24,7 @@ return function(given)
   })
 
   coop.wanderers(settings, { "build_up", "peak", "relax" }, {
-    density = { 10, 20 },
-    from = "ahead",
-    when = function(ctx) return ctx.phase ~= "relax" or ctx.intensity <= CALM end,
+    density = { 10, 20 }, from = "ahead",
   })
   coop.mobs(settings, { "build_up", "peak" }, {
     first = { 45, 90 }, every = { 90, 180 }, batch = { 10, 30 }, from = { behind = 3, ahead = 1 },

@@ -21,12 +21,12 @@ return function(given)
 
   local death, calm = coop.on_death(), { below = 5, to = "low" }
   overrides.tempo(settings, {
-    { "low", above = 10, duration = math.huge, decay = 0.5, exits = { death } },
-    { "build_up", above = 60, duration = math.huge, decay = 1, exits = { death, calm } },
-    { "high", above = 90, duration = math.huge, decay = 1.5, exits = { death, calm } },
+    { "low", above = 10, duration = math.huge, decay = 1, exits = { death } },
+    { "build_up", above = 60, duration = math.huge, decay = 2, exits = { death, calm } },
+    { "high", above = 90, duration = math.huge, decay = 3, exits = { death, calm } },
     { "peak", duration = { 12, 15 }, decay = 0 },
     { "peak_fade", below = 60, duration = { 30, 35 }, decay = 5 },
-    { "relax", below = 5, duration = { 65, 100 }, decay = 2 },
+    { "relax", below = 5, duration = { 65, 100 }, decay = 2.5 },
   })
 
   coop.wanderers(settings, { "low", "build_up", "high", "peak", "relax" }, {

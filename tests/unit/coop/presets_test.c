@@ -46,6 +46,17 @@ TEST(four_phase_keeps_its_timings) {
     stage_close(set);
 }
 
+TEST(six_phase_lets_the_team_calm_down_before_wanderers_return) {
+    stage *set = road_open(KINDS "presets.six_phase { " CAST " }", NULL, 100);
+    stage_eval(set, "director.enter('relax')");
+    hurt(set, 120);
+    stage_run(set, 19);
+    assert_int_equal(road_spawns(set, NULL), 0);
+    stage_run(set, 3);
+    assert_true(road_queued(set, "wanderers") > 0);
+    stage_close(set);
+}
+
 TEST(four_phase_relaxes_with_only_wanderers_and_those_once_the_team_is_calm) {
     stage *set = road_open(KINDS "presets.four_phase { " CAST ", relax = { duration = 999 },\n"
                                  "  mobs = { first = 1 }, specials = { first = 1 } }",
@@ -211,6 +222,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_preset_works_with_no_overrides_and_no_warning),
         cmocka_unit_test(four_phase_keeps_its_timings),
+        cmocka_unit_test(six_phase_lets_the_team_calm_down_before_wanderers_return),
         cmocka_unit_test(four_phase_relaxes_with_only_wanderers_and_those_once_the_team_is_calm),
         cmocka_unit_test(wanderers_and_mobs_together_never_pass_the_commons),
         cmocka_unit_test(four_phase_mobs_grow_with_the_wait_and_mostly_come_from_behind),
