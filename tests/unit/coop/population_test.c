@@ -119,7 +119,7 @@ TEST(a_special_left_behind_is_replaced_without_its_respawn_wait) {
 
 #define SAVING(kinds)                                                                        \
     WALKER "director.kind('tank', { cost = 10 }) director.facts { world = { tanks = 1 } }\n" \
-           "director.queue('q', { budget = { rate = 1 }, kinds = " kinds " })"
+           "director.queue('q', { budget = { max = 20 }, kinds = " kinds " })"
 
 TEST(a_kind_that_was_picked_is_dropped_once_its_weight_is_zero) {
     stage *set = stage_open(SAVING("{ tank = function(ctx) return ctx.world.tanks end }"));
