@@ -105,7 +105,7 @@ end
 function Game:kill(which, by)
   by = by or first_player(self)
   if type(which) == "number" then return native.kill(self.handle, which, by) end
-  if which then check_name(self, "kinds", which) end
+  if type(which) == "string" then check_name(self, "kinds", which) end
   for _, agent in ipairs(self:state().agents) do
     if agent.kind == which or (which == nil and agent.hostile) then
       native.kill(self.handle, agent.id, by)
@@ -217,7 +217,7 @@ local usual_seed = 1
 ---@param game testing.Game
 ---@param players integer|table[]
 local function seat(game, players)
-  if type(players) == "number" then
+  if type(players) ~= "table" then
     for id = 1, players do
       game:player(id)
     end

@@ -30,10 +30,10 @@
 ---@field kill fun(self: testing.Game, which?: integer|string, by?: integer) Kills an agent, all of a kind, or all hostile ones.
 ---@field remove fun(self: testing.Game, id: integer) Removes an agent, as when an item is picked up.
 ---@field set fun(self: testing.Game, name: string, value: any) Sets a param or a setting.
----@field eval fun(self: testing.Game, code: string): any Runs a console line and gives its values.
+---@field eval fun(self: testing.Game, code: string): ...: any Runs a console line and gives its values.
 ---@field run fun(self: testing.Game, seconds?: number): table[] Advances time and gives the new commands.
 ---@field step fun(self: testing.Game): table[] Advances one step.
----@field run_until fun(self: testing.Game, goal: string|fun(game: testing.Game): any, limit?: number): number Runs until a phase or a condition and gives the seconds it took; fails after `limit` (600).
+---@field run_until fun(self: testing.Game, goal: string|(fun(game: testing.Game): any), limit?: number): number Runs until a phase or a condition and gives the seconds it took; fails after `limit` (600).
 ---@field enter fun(self: testing.Game, phase: string): table[] Forces a phase, which takes one step.
 ---@field state fun(self: testing.Game): table The "state" query.
 ---@field time fun(self: testing.Game): number
