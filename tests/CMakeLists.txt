@@ -1,3 +1,3 @@
-foreach(part unit e2e bench fuzz)
+foreach(part unit e2e bench fixtures fuzz)
   director_add_part(tests/${part})
 endforeach()
