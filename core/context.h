@@ -17,8 +17,8 @@ typedef struct dr_context {
     bool (*veto)(void *user, const director_candidate *candidate); /* may be NULL */
     void (*stepped)(void *user); /* after each step; may be NULL */
     void *user;
-    /* Times that a script was stopped for its heap or its processor time, which no replay can
-     * reproduce. */
+    /* Times that a script was stopped for its heap, its processor time or its names, which
+     * no replay can reproduce. */
     uint64_t backstops;
 
     DR_ARRAY(director_key) breakpoints;

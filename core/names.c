@@ -38,6 +38,12 @@ director_key dr_find_name(const dr_names *names, const char *name) {
     return names->bucket_count ? *bucket_for(names, name) : 0;
 }
 
+/* The latest goes first, since no other name's search passes through its bucket. */
+void dr_names_forget(dr_names *names, uint32_t count) {
+    for (; names->by_key.count > count; names->by_key.count--)
+        *bucket_for(names, dr_name(names, names->by_key.count)) = 0;
+}
+
 static bool grow_buckets(dr_names *names) {
     uint32_t count = names->bucket_count ? names->bucket_count * 2 : 128;
     director_key *buckets = dr_allocate(names->text.memory, count * sizeof *buckets);

@@ -23,6 +23,8 @@ const char *dr_name_fault(const char *name, size_t length);
 director_key dr_find_name(const dr_names *names, const char *name);
 /* 0 for a faulty name, past the limit or out of memory. */
 director_key dr_intern(dr_names *names, const char *name);
+/* Forgets every key above `count`, none of which may be in use. */
+void dr_names_forget(dr_names *names, uint32_t count);
 
 /* "" for key 0. */
 static inline const char *dr_name(const dr_names *names, director_key key) {

@@ -51,6 +51,17 @@ void dr_warn(dr_problems *problems, dr_place place, const char *format, ...) {
     dr_problems_add(problems, entry, 0);
 }
 
+void dr_problems_inherit(dr_problems *problems, const dr_problems *from) {
+    for (uint32_t i = 0; i < from->list.count; i++) {
+        const dr_problem *old = &from->list.items[i];
+        uint32_t count = problems->list.count;
+        dr_problems_add(problems, old->entry, old->rule);
+        if (problems->list.count > count)
+            problems->list.items[count].entry.time = old->entry.time;
+    }
+    problems->quiet = false;
+}
+
 void dr_problems_announce(dr_problems *problems) {
     for (uint32_t i = 0; problems->quiet && i < problems->list.count; i++)
         problems->context->log(problems->context->user, &problems->list.items[i].entry);

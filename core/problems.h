@@ -29,6 +29,8 @@ void dr_problems_close(dr_problems *problems);
 /* Copies the entry, unless it has been seen before or the list is full. */
 void dr_problems_add(dr_problems *problems, director_log_entry entry, director_key rule);
 void dr_warn(dr_problems *problems, dr_place place, const char *format, ...) DR_PRINTF(3, 4);
+/* Takes over problems that have been logged already, and ends the quiet. */
+void dr_problems_inherit(dr_problems *problems, const dr_problems *from);
 /* Ends the quiet, and logs what was held back. */
 void dr_problems_announce(dr_problems *problems);
 

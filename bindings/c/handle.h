@@ -95,6 +95,8 @@ director_status dr_write_state(director_match *handle, dr_buffer *out, dr_state_
                                void *user);
 /* Reloads. The handle keeps `rules`, which may be its own, if it succeeds. */
 director_status dr_reload(director_match *handle, director_rules *rules);
+/* Clears a crowded heap by reloading, but forgives no rule and forgets no error. */
+void dr_recover(director_match *handle);
 /* Reloads with other tweaks, all of which must apply. It takes them over. */
 director_status dr_retweak(director_match *handle, dr_tweaks *tweaks);
 /* Loads `rules`, which the handle keeps as for a reload, and reads a saved state into them. */

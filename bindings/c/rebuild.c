@@ -27,6 +27,8 @@ typedef struct rebuild {
     bool silent;
     const director_value *state; /* NULL for a handle's first match */
     bool rules_changed;
+    bool restoring, recovering;
+    uint32_t names_before;
 
     dr_script *script;
     dr_fault fault;
@@ -36,10 +38,19 @@ typedef struct rebuild {
 
 static rebuild begin(director_match *handle) {
     dr_memory *memory = &handle->context.memory;
-    return (rebuild){handle, handle->rules, {{memory}}, .arena = {memory}, .notes = {memory}};
+    return (rebuild){handle,
+                     handle->rules,
+                     {{memory}},
+                     .names_before = handle->context.names.by_key.count,
+                     .arena = {memory},
+                     .notes = {memory}};
 }
 
 static director_status end(rebuild *job, director_status status) {
+    enum { FLOOD_OF_NAMES = 1024 };
+    dr_names *names = &job->handle->context.names;
+    if (status != DIRECTOR_OK && names->by_key.count > job->names_before + FLOOD_OF_NAMES)
+        dr_names_forget(names, job->names_before);
     dr_script_close(job->script);
     dr_tweaks_close(&job->tweaks);
     dr_arena_release(&job->arena);
@@ -130,9 +141,12 @@ static director_status read_state(rebuild *job) {
         return dr_fail(job->handle, DIRECTOR_BAD_DATA, "the save is damaged: %s", visitor.message);
     if (job->handle->context.memory.failed)
         return DIRECTOR_OUT_OF_MEMORY;
-    if (!dr_script_read_state(job->script, lasting, job->rules_changed))
+    if (!dr_script_read_state(job->script, lasting, job->rules_changed || job->recovering))
         return dr_fail(job->handle, DIRECTOR_BAD_DATA, "the lasting state could not be read: %s",
                        dr_script_fault(job->script)->message);
+    if (job->restoring && dr_script_overflows(job->script))
+        return dr_fail(job->handle, DIRECTOR_OVER_LIMIT,
+                       "the save's lasting state is larger than config.script_memory");
     if (job->rules_changed)
         dr_match_forgive(match);
     return DIRECTOR_OK;
@@ -188,6 +202,25 @@ director_status dr_reload(director_match *handle, director_rules *rules) {
     return status;
 }
 
+void dr_recover(director_match *handle) {
+    rebuild job = begin(handle);
+    job.recovering = true;
+    director_status status =
+        dr_script_shed(handle->script) ? take_running_state(&job) : DIRECTOR_OUT_OF_MEMORY;
+    if (status == DIRECTOR_OK)
+        status = load_what_applies(&job, &handle->tweaks);
+    if (status != DIRECTOR_OK) {
+        end(&job, status);
+        return;
+    }
+    dr_problems_inherit(&dr_script_match(job.script)->problems, &handle->match->problems);
+    dr_buffer_format(&job.notes,
+                     "the rules were loaded again to free their memory, so file-level locals and "
+                     "tables have started afresh%c",
+                     '\0');
+    finish(&job, status);
+}
+
 director_status dr_retweak(director_match *handle, dr_tweaks *tweaks) {
     rebuild job = begin(handle);
     job.rules_changed = true;
@@ -208,6 +241,7 @@ director_status dr_adopt_state(director_match *handle, director_rules *rules,
     dr_visitor visitor = dr_visitor_reading(state, &handle->context.names);
     job.rules = rules;
     job.state = state;
+    job.restoring = true;
     job.rules_changed = rules_changed;
     dr_tweaks_visit(&saved, &visitor);
     director_status status = visitor.failed ? dr_fail(handle, DIRECTOR_BAD_DATA,

@@ -150,7 +150,7 @@ static const char *reason_for_gap(const director_match *handle, director_status 
     if (status == DIRECTOR_OUT_OF_MEMORY)
         return "the game's allocator refused memory";
     if (handle->context.backstops != backstops_before)
-        return "a script ran out of memory or processor time";
+        return "a script ran out of memory, processor time or names";
     return handle->recorder->hash_failed ? "the state could not be hashed" : NULL;
 }
 

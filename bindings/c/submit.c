@@ -64,7 +64,10 @@ static bool computes(const director_match *handle, const dr_input *input) {
 director_status dr_perform(director_match *handle, const dr_input *input) {
     if (computes(handle, input)) {
         dr_enter(handle);
-        return dr_leave(handle, apply(handle, input));
+        director_status status = apply(handle, input);
+        if (dr_script_is_crowded(handle->script))
+            dr_recover(handle);
+        return dr_leave(handle, status);
     }
     handle->busy = true;
     director_status status = apply(handle, input);

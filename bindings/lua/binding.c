@@ -94,6 +94,30 @@ const char *dr_describe_briefly(lua_State *lua, int index, char *text, size_t ca
     }
 }
 
+/* Names are never freed. So one rule leaves room for the others, rules for a reload, and a reload
+ * for the host. What is new depends on the handle's past, which a replay does not share. */
+static director_key make_name(lua_State *lua, const char *name, const char *what) {
+    enum { FOR_ONE_RULE = 2048, FOR_ALL_RULES = 32768, FOR_LOADING = 49152 };
+    dr_script *script = dr_script_of(lua);
+    dr_context *context = script->match->context;
+    dr_actor *actor = script->call ? script->call->actor : NULL;
+    if (context->names.by_key.count >= (actor ? FOR_ALL_RULES : FOR_LOADING) ||
+        (actor && actor->names_made == FOR_ONE_RULE)) {
+        char message[400];
+        dr_format(message, sizeof message,
+                  "%s: too many different names have been made up; put what varies in an amount or "
+                  "in lasting state, not in a name",
+                  what);
+        context->backstops++;
+        dr_sandbox_abort(lua, message);
+    }
+    director_key key = dr_intern(&context->names, name);
+    dr_allocated(lua, key ? script : NULL);
+    if (actor)
+        actor->names_made++;
+    return key;
+}
+
 director_key dr_check_name(lua_State *lua, int index, const char *what) {
     char got[80];
     if (lua_type(lua, index) != LUA_TSTRING)
@@ -103,10 +127,8 @@ director_key dr_check_name(lua_State *lua, int index, const char *what) {
     const char *name = lua_tolstring(lua, index, &length);
     if (dr_name_fault(name, length))
         dr_raise(lua, "%s %s", what, dr_name_fault(name, length));
-    director_key key = dr_intern(&dr_match_of(lua)->context->names, name);
-    if (!key)
-        dr_raise(lua, "%s: there is no room for more than %d different names", what, DR_MAX_NAMES);
-    return key;
+    director_key key = dr_find_name(&dr_match_of(lua)->context->names, name);
+    return key ? key : make_name(lua, name, what);
 }
 
 const director_value *dr_plain_value(lua_State *lua, int index, const char *what) {

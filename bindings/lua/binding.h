@@ -107,6 +107,9 @@ struct dr_script {
     dr_buffer scratch, output;
     dr_arena scratch_values;
     uint32_t lines_printed;
+
+    size_t loaded_bytes;     /* of heap, when the files had loaded */
+    uint32_t crowded_faults; /* memory faults after which the heap was still full */
 };
 
 static inline dr_script *dr_script_of(lua_State *lua) {
@@ -190,5 +193,17 @@ bool dr_script_refresh(dr_script *script);
 int dr_new_root(lua_State *lua, const char *category, const char *name);
 void dr_drop_root(lua_State *lua, const char *category, const char *name);
 int dr_remember_hidden_state(lua_State *lua);
+/* Spells a path below a root as a designer would, and gives the place of the root's owner. */
+dr_place dr_describe_root(const dr_match *match, const char *root, const char *path, char *text,
+                          size_t capacity);
+
+/* ---- crowding.c ---- */
+
+/* Each costs a full collection, so after this many no rule is called until the heap is cleared. */
+enum { DR_MAX_CROWDED_FAULTS = 4 };
+
+/* Once loading has ended. An actor's account is its `state`. False when out of memory. */
+bool dr_open_accounts(dr_script *script);
+void dr_note_exhaustion(void *script);
 
 #endif

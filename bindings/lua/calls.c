@@ -14,7 +14,8 @@ bool dr_script_refresh(dr_script *script) {
     for (uint32_t i = 0; !stale && i < match->players.list.count; i++)
         stale = match->players.list.items[i].facts.fresh;
     script->fresh =
-        !stale || dr_sandbox_protect(script->sandbox, refresh_players, NULL, DR_UNCOUNTED);
+        script->crowded_faults < DR_MAX_CROWDED_FAULTS &&
+        (!stale || dr_sandbox_protect_generously(script->sandbox, refresh_players, NULL));
     return script->fresh;
 }
 
@@ -101,11 +102,14 @@ static bool call_function(void *user, const dr_call *call, int64_t budget, int64
         return true;
     script->call = call;
     script->player_list_filled = false;
-    bool succeeded =
-        dr_sandbox_call(script->sandbox, push_arguments(script, call), 1, budget, used);
+    bool succeeded = dr_sandbox_call_for(script->sandbox, call->actor->state,
+                                         push_arguments(script, call), budget, used);
     script->call = NULL;
     if (!succeeded) {
-        report(script, call, dr_sandbox_fault(script->sandbox));
+        const dr_fault *fault = dr_sandbox_fault(script->sandbox);
+        answer->excused = fault->cause == DR_FAULT_MEMORY && script->crowded_faults;
+        if (!answer->excused)
+            report(script, call, fault);
         return false;
     }
     succeeded = take_answer(script->lua, call->want, answer);

@@ -11,11 +11,6 @@ static dr_random *running_stream(void *user, lua_State *lua) {
     return &dr_while_acting(lua, "math.random")->call->actor->random;
 }
 
-static void note_backstop(void *user) {
-    const dr_script *script = user;
-    script->setup.context->backstops++;
-}
-
 static int new_table(lua_State *lua) {
     lua_newtable(lua);
     return luaL_ref(lua, LUA_REGISTRYINDEX);
@@ -108,7 +103,7 @@ static director_status open_script(const dr_script_setup *setup, dr_script **ope
         return DIRECTOR_OUT_OF_MEMORY;
     script->match->scripts = dr_script_interface(script);
     dr_sandbox_hooks hooks = {script,         dr_print_line,      running_stream,
-                              dr_find_module, dr_is_library_path, note_backstop};
+                              dr_find_module, dr_is_library_path, dr_note_exhaustion};
     director_status status = dr_sandbox_open(memory, setup->heap_limit, &hooks, &script->sandbox);
     if (status != DIRECTOR_OK)
         return status;
@@ -148,7 +143,7 @@ static director_status load_once(const dr_script_setup *setup, dr_loading *loadi
     if (succeeded && setup->lint)
         succeeded =
             dr_sandbox_protect(script->sandbox, dr_remember_hidden_state, NULL, DR_UNCOUNTED);
-    if (setup->context->memory.failed)
+    if (setup->context->memory.failed || !dr_open_accounts(script))
         return DIRECTOR_OUT_OF_MEMORY;
     if (!succeeded)
         *fault = *dr_sandbox_fault(script->sandbox);

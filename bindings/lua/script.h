@@ -46,6 +46,13 @@ bool dr_script_read_state(dr_script *script, const director_value *saved, bool r
 /* Reports lasting state that cannot be kept, and file-level state that rules have changed. */
 bool dr_script_lint(dr_script *script, dr_state_report report, void *user);
 
+/* Whether a call has failed because the heap is full of what was kept earlier. The cure is to shed
+ * the lasting state that has run away, and carry the rest into a new script. */
+bool dr_script_is_crowded(const dr_script *script);
+bool dr_script_shed(dr_script *script);
+/* Whether the state that has just been read is more than the heap may hold. */
+bool dr_script_overflows(const dr_script *script);
+
 typedef enum dr_eval_outcome {
     DR_EVAL_DONE,
     DR_EVAL_FAILED,

@@ -44,25 +44,31 @@ static dr_place place_of(const dr_match *match, const char *name) {
     return named ? named->place : DR_NOWHERE;
 }
 
+dr_place dr_describe_root(const dr_match *match, const char *root, const char *path, char *text,
+                          size_t capacity) {
+    const char *name = strchr(root, ':') + 1;
+    if (strncmp(root, "director:", 9) == 0)
+        dr_format(text, capacity, "director.state%s", path);
+    else if (strncmp(root, "player:", 7) == 0)
+        dr_format(text, capacity, "player %s: player.state%s", name, path);
+    else if (strncmp(root, "console:", 8) == 0)
+        dr_format(text, capacity, "the console's %s", *path ? path + 1 : "state");
+    else
+        dr_format(text, capacity, "%.*s \"%s\": ctx.state%s", (int)(name - root) - 1, root, name,
+                  path);
+    return place_of(match, name);
+}
+
 static void report_lasting(void *user, const char *root, const char *path, const char *fault,
                            bool lost) {
     const state_job *job = user;
-    const char *name = strchr(root, ':') + 1;
-    int category = (int)(name - root) - 1;
-    const char *outcome =
-        lost ? "which cannot be saved" : "so # and ipairs may differ after a save";
-    char message[512];
+    char name[400], message[512];
     if (!job->report || strncmp(root, "console:", 8) == 0)
         return;
-    if (strncmp(root, "director:", 9) == 0)
-        dr_format(message, sizeof message, "director.state%s %s, %s", path, fault, outcome);
-    else if (strncmp(root, "player:", 7) == 0)
-        dr_format(message, sizeof message, "player %s: player.state%s %s, %s", name, path, fault,
-                  outcome);
-    else
-        dr_format(message, sizeof message, "%.*s \"%s\": ctx.state%s %s, %s", category, root, name,
-                  path, fault, outcome);
-    job->report(job->user, place_of(job->script->match, name), message, lost);
+    dr_place place = dr_describe_root(job->script->match, root, path, name, sizeof name);
+    dr_format(message, sizeof message, "%s %s, %s", name, fault,
+              lost ? "which cannot be saved" : "so # and ipairs may differ after a save");
+    job->report(job->user, place, message, lost);
 }
 
 static int write_state(lua_State *lua) {
@@ -75,7 +81,7 @@ static int write_state(lua_State *lua) {
 
 bool dr_script_write_state(dr_script *script, dr_buffer *out, dr_state_report report, void *user) {
     state_job job = {script, out, report, user};
-    return dr_sandbox_protect(script->sandbox, write_state, &job, DR_UNCOUNTED);
+    return dr_sandbox_protect_generously(script->sandbox, write_state, &job);
 }
 
 /* Gives `to` each entry of `from` that it lacks. The order does not matter. */
@@ -125,9 +131,9 @@ static int read_state(lua_State *lua) {
 
 bool dr_script_read_state(dr_script *script, const director_value *saved, bool rules_changed) {
     state_job job = {script, .saved = saved, .rules_changed = rules_changed};
-    return dr_sandbox_protect(script->sandbox, read_state, &job, DR_UNCOUNTED) &&
+    return dr_sandbox_protect_generously(script->sandbox, read_state, &job) &&
            (!script->setup.lint ||
-            dr_sandbox_protect(script->sandbox, dr_remember_hidden_state, NULL, DR_UNCOUNTED));
+            dr_sandbox_protect_generously(script->sandbox, dr_remember_hidden_state, NULL));
 }
 
 int dr_remember_hidden_state(lua_State *lua) {
@@ -164,7 +170,6 @@ bool dr_script_lint(dr_script *script, dr_state_report report, void *user) {
     dr_buffer unused = {.memory = dr_match_memory(script->match)};
     bool written = dr_script_write_state(script, &unused, report, user);
     dr_buffer_release(&unused);
-    return written &&
-           (!script->setup.lint ||
-            dr_sandbox_protect(script->sandbox, compare_hidden_state, &job, DR_UNCOUNTED));
+    return written && (!script->setup.lint ||
+                       dr_sandbox_protect_generously(script->sandbox, compare_hidden_state, &job));
 }

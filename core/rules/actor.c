@@ -71,7 +71,7 @@ static void note_failure(dr_match *match, dr_actor *actor) {
 
 bool dr_invoke(dr_match *match, const dr_call *call, dr_answer *answer) {
     dr_actor *actor = call->actor;
-    answer->given = false;
+    answer->given = answer->excused = false;
     if (actor->broken)
         return false;
     if (match->work_left <= 0) {
@@ -89,7 +89,8 @@ bool dr_invoke(dr_match *match, const dr_call *call, dr_answer *answer) {
     if (!succeeded) {
         answer->given = false;
         dr_actions_drop(match, savepoint);
-        note_failure(match, actor);
+        if (!answer->excused)
+            note_failure(match, actor);
     } else if (match->actions.count) {
         dr_actions_commit(match);
     }

@@ -68,8 +68,9 @@ typedef struct dr_actor {
 
     uint32_t failures; /* in a row */
     dr_time failed_at, called_at;
-    bool broken;   /* switched off until the next reload */
-    bool reported; /* not saved */
+    bool broken;         /* switched off until the next reload */
+    bool reported;       /* not saved */
+    uint32_t names_made; /* since the rules loaded; not saved */
 } dr_actor;
 
 enum { DR_FAILURES_ALLOWED = 3 };
@@ -103,6 +104,7 @@ typedef struct dr_call {
 
 typedef struct dr_answer {
     bool given;
+    bool excused; /* it failed for want of memory that was taken before it ran */
     double number;
     double high; /* of an amount, whose low is `number` */
     director_player_id player;

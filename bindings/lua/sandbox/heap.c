@@ -6,22 +6,30 @@ enum {
     /* Lua shares short strings, so whether one is allocated depends on the collector. */
     SMALLEST_CHARGED_STRING = 256,
     STRING_OVERHEAD = 64,
-    MAX_TIGHT_COLLECTIONS = 3
+    MAX_TIGHT_COLLECTIONS = 3,
+    /* Sorting the keys of a full heap, or reading one in, takes a few times its size. */
+    GENEROSITY = 6
 };
 
 void dr_heap_set_ceiling(dr_heap *heap) {
     size_t usual = heap->limit - heap->limit / 8;
-    size_t halfway = heap->bytes + (heap->limit - heap->bytes) / 2;
-    heap->ceiling = halfway > usual ? halfway : usual;
+    size_t halfway = heap->bytes / 2 + heap->limit / 2;
+    heap->ceiling = halfway > heap->limit ? heap->limit : halfway > usual ? halfway : usual;
+}
+
+static size_t free_bytes(const dr_heap *heap) {
+    return heap->ceiling > heap->bytes ? heap->ceiling - heap->bytes : 0;
 }
 
 /* Lua answers a refusal with a full collection and asks again. Granting a request that only just
  * fits would bring on the next collection at once. */
 static bool has_room(dr_sandbox *sandbox, size_t growth, bool collected) {
     const dr_heap *heap = &sandbox->heap;
-    if (growth > heap->ceiling - heap->bytes)
+    if (heap->generous)
+        return heap->bytes / GENEROSITY + growth / GENEROSITY <= heap->limit;
+    if (growth > free_bytes(heap))
         return false;
-    size_t spare = heap->ceiling - heap->bytes - growth;
+    size_t spare = free_bytes(heap) - growth;
     if (!collected || spare >= heap->limit / 8)
         return true;
     if (spare < heap->limit / 256 || sandbox->call.tight_collections == MAX_TIGHT_COLLECTIONS)
@@ -43,29 +51,75 @@ static void charge_string(dr_sandbox *sandbox, size_t size) {
         dr_budget_interrupt(sandbox->lua);
 }
 
+static void debit(dr_heap *heap, uint16_t account, size_t size) {
+    heap->bytes -= size;
+    if (account)
+        heap->held[account] -= size;
+}
+
+static void credit(dr_heap *heap, char *block, size_t size) {
+    heap->bytes += size;
+    if (heap->account)
+        heap->held[heap->account] += size;
+    memcpy(block + size - sizeof heap->account, &heap->account, sizeof heap->account);
+}
+
 void *dr_heap_resize(void *user, void *block, size_t old_size, size_t new_size) {
     dr_sandbox *sandbox = user;
     bool is_string = !block && old_size == LUA_TSTRING;
-    if (!block)
-        old_size = 0;
+    uint16_t account = 0;
+    if (block)
+        memcpy(&account, (char *)block + old_size, sizeof account);
+    size_t before = block ? old_size + sizeof account : 0, after = new_size + sizeof account;
     if (new_size == 0) {
-        dr_free(sandbox->memory, block, old_size);
-        sandbox->heap.bytes -= old_size;
+        dr_free(sandbox->memory, block, before);
+        debit(&sandbox->heap, account, before);
         return NULL;
     }
     bool again = new_size == sandbox->call.refused;
-    bool fits = new_size <= old_size || has_room(sandbox, new_size - old_size, again);
-    void *moved = fits ? dr_resize(sandbox->memory, block, old_size, new_size) : NULL;
+    bool fits = after > new_size && (after <= before || has_room(sandbox, after - before, again));
+    void *moved = fits ? dr_resize(sandbox->memory, block, before, after) : NULL;
     if (!moved) {
         sandbox->call.refused = new_size;
         return NULL;
     }
     if (again)
         sandbox->call.refused = 0;
-    sandbox->heap.bytes += new_size - old_size;
+    debit(&sandbox->heap, account, before);
+    credit(&sandbox->heap, moved, after);
     if (is_string && new_size >= SMALLEST_CHARGED_STRING)
         charge_string(sandbox, new_size);
     return moved;
+}
+
+bool dr_sandbox_open_accounts(dr_sandbox *sandbox, int count) {
+    dr_heap *heap = &sandbox->heap;
+    count = count > UINT16_MAX ? UINT16_MAX : count;
+    heap->held = dr_allocate(sandbox->memory, (size_t)count * sizeof *heap->held);
+    heap->account_count = heap->held ? (uint32_t)count : 0;
+    return heap->held != NULL;
+}
+
+bool dr_sandbox_call_for(dr_sandbox *sandbox, int account, int arguments, int64_t budget,
+                         int64_t *used) {
+    dr_heap *heap = &sandbox->heap;
+    heap->account = (uint32_t)account < heap->account_count ? (uint16_t)account : 0;
+    bool succeeded = dr_sandbox_call(sandbox, arguments, 1, budget, used);
+    heap->account = 0;
+    return succeeded;
+}
+
+size_t dr_sandbox_held(const dr_sandbox *sandbox, int account) {
+    return (uint32_t)account < sandbox->heap.account_count ? sandbox->heap.held[account] : 0;
+}
+
+bool dr_sandbox_protect_generously(dr_sandbox *sandbox, lua_CFunction function, void *user) {
+    sandbox->heap.generous = true;
+    bool succeeded = dr_sandbox_protect(sandbox, function, user, INT64_C(1) << 60);
+    sandbox->heap.generous = false;
+    if (sandbox->heap.bytes > sandbox->heap.ceiling)
+        lua_gc(sandbox->lua, LUA_GCCOLLECT);
+    return succeeded;
 }
 
 int dr_heap_refuse_string(lua_State *lua) {
@@ -76,11 +130,11 @@ void dr_heap_expect_string(lua_State *lua, size_t length) {
     dr_sandbox *sandbox = dr_sandbox_of(lua);
     if (length > DR_MAX_STRING)
         dr_heap_refuse_string(lua);
-    bool tight = 2 * length > sandbox->heap.ceiling - sandbox->heap.bytes;
+    bool tight = 2 * length > free_bytes(&sandbox->heap);
     if (tight && length > LUAL_BUFFERSIZE &&
         sandbox->call.tight_collections < MAX_TIGHT_COLLECTIONS) {
         lua_gc(lua, LUA_GCCOLLECT);
-        if (2 * length + sandbox->heap.limit / 8 > sandbox->heap.ceiling - sandbox->heap.bytes)
+        if (2 * length + sandbox->heap.limit / 8 > free_bytes(&sandbox->heap))
             sandbox->call.tight_collections++;
     }
 }

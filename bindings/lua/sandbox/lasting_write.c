@@ -6,10 +6,11 @@
 #include "bindings/lua/sandbox/libraries.h"
 #include "bindings/lua/sandbox/path.h"
 #include "bindings/lua/sandbox/scalars.h"
+#include "bindings/lua/sandbox/state.h"
 #include "bindings/lua/sandbox/views.h"
 #include "core/codec.h"
 
-enum { WORK_PER_REPORT = 100 };
+enum { WORK_PER_REPORT = 100, LONG_STRING = 64 };
 
 typedef struct saver {
     lua_State *lua;
@@ -20,6 +21,8 @@ typedef struct saver {
     int owed;   /* a stack index: by name, true for a root referred to, false for one written */
     lua_Integer numbered;
     const char *root;
+    size_t
+        text_left; /* a long string is written in full wherever it is used, so this bounds them */
 } saver;
 
 static void tell(const saver *writer, const dr_path *path, const char *fault, bool lost) {
@@ -48,9 +51,22 @@ static int push_label(const saver *writer) {
     return lua_rawget(writer->lua, writer->labels);
 }
 
-/* Why the value on top must be left out, or NULL. */
-static const char *fault_of_top(const saver *writer, const dr_path *path) {
+static bool has_room_for(saver *writer, int index) {
+    size_t length =
+        lua_type(writer->lua, index) == LUA_TSTRING ? lua_rawlen(writer->lua, index) : 0;
+    if (length < LONG_STRING)
+        return true;
+    if (length > writer->text_left)
+        return false;
+    writer->text_left -= length;
+    return true;
+}
+
+/* Why the value on top, whose key is below it, must be left out; or NULL. */
+static const char *fault_of_top(saver *writer, const dr_path *path) {
     lua_State *lua = writer->lua;
+    if (!has_room_for(writer, -2) || !has_room_for(writer, -1))
+        return "is one copy too many of a long string";
     if (lua_isfunction(lua, -1))
         return "is a function";
     if (lua_isuserdata(lua, -1))
@@ -166,6 +182,7 @@ void dr_lasting_write(lua_State *lua, int roots, dr_buffer *out, dr_lasting_repo
     static void (*const passes[])(saver *) = {label_root, write_root, write_root_if_owed};
     int top = lua_gettop(lua), names = top + 3;
     saver writer = {lua, out, report, user, .labels = top + 1, .owed = top + 2};
+    writer.text_left = dr_sandbox_of(lua)->heap.limit;
     roots = lua_absindex(lua, roots);
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     lua_newtable(lua);

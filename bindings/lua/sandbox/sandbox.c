@@ -77,6 +77,7 @@ void dr_sandbox_close(dr_sandbox *sandbox) {
         return;
     if (sandbox->lua)
         lua_close(sandbox->lua);
+    dr_free(sandbox->memory, sandbox->heap.held, sandbox->heap.account_count * sizeof(size_t));
     dr_free(sandbox->memory, sandbox, sizeof *sandbox);
 }
 

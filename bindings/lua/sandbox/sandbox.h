@@ -43,7 +43,7 @@ typedef struct dr_fault {
     char traceback[1024];
 } dr_fault;
 
-/* DIRECTOR_OK, DIRECTOR_OUT_OF_MEMORY or DIRECTOR_WRONG_LUA. The heap never passes `heap_limit`,
+/* DIRECTOR_OK, DIRECTOR_OUT_OF_MEMORY or DIRECTOR_WRONG_LUA. No script passes `heap_limit`,
  * and its last eighth is given out only after a memory fault. */
 director_status dr_sandbox_open(dr_memory *memory, size_t heap_limit, const dr_sandbox_hooks *hooks,
                                 dr_sandbox **sandbox);
@@ -66,9 +66,22 @@ void dr_sandbox_pin_handler(dr_sandbox *sandbox);
 /* Runs C code that may raise Lua errors or call scripts, which share the budget. `user` is its
  * first argument, as light userdata. Outside of Lua only. */
 bool dr_sandbox_protect(dr_sandbox *sandbox, lua_CFunction function, void *user, int64_t budget);
+/* The same for the owner's own work, such as saving, which runs no script and must not fail because
+ * scripts have filled the heap. It has no budget, and may pass the heap's limit. */
+bool dr_sandbox_protect_generously(dr_sandbox *sandbox, lua_CFunction function, void *user);
 const dr_fault *dr_sandbox_fault(const dr_sandbox *sandbox);
 /* A full collection. It cannot fail. */
 void dr_sandbox_collect(dr_sandbox *sandbox);
+
+/* ---- Whose the heap is. Accounts are numbered from 1 up to but not including `count`. ---- */
+
+/* Call it once. False when out of memory. */
+bool dr_sandbox_open_accounts(dr_sandbox *sandbox, int count);
+/* dr_sandbox_call for one result, with what it allocates put down to an account. */
+bool dr_sandbox_call_for(dr_sandbox *sandbox, int account, int arguments, int64_t budget,
+                         int64_t *used);
+/* The account's bytes that have not been collected. */
+size_t dr_sandbox_held(const dr_sandbox *sandbox, int account);
 
 /* ---- For C functions inside Lua. These raise errors. ---- */
 

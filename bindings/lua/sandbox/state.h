@@ -34,6 +34,10 @@ typedef struct dr_heap {
     size_t bytes, limit;
     size_t ceiling;        /* below the limit, so that one script cannot leave the rest nothing */
     size_t longest_string; /* ever made, in bytes */
+    bool generous;         /* the owner is at work, and may pass the limit */
+    uint16_t account;      /* of the running call; each block ends with the one it was made in */
+    size_t *held;          /* bytes, by account */
+    uint32_t account_count;
 } dr_heap;
 
 /* Zeroed as each call begins. */
