@@ -6,7 +6,7 @@ director_embed(director_program cli_report_style ${CMAKE_CURRENT_SOURCE_DIR}/lab
 set_target_properties(director_program PROPERTIES
   OUTPUT_NAME director RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-foreach(library director_live director_service director_sim director_levels director)
+foreach(library director_inspector director_live director_service director_sim director_levels director)
   if(TARGET ${library})
     target_link_libraries(director_program PRIVATE ${library})
   endif()

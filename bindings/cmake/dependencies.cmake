@@ -12,6 +12,7 @@ function(director_describe_dependency name variable)
   set(uv     DEBIAN libuv1-dev    MODULES libuv    HEADER uv.h      LIBRARIES uv uv_a libuv
              WINDOWS ws2_32 psapi iphlpapi userenv dbghelp ole32 shell32)
   set(edit   DEBIAN libedit-dev   MODULES libedit  HEADER histedit.h LIBRARIES edit)
+  set(civetweb DEBIAN libcivetweb-dev MODULES civetweb HEADER civetweb.h LIBRARIES civetweb)
   set(cmocka DEBIAN libcmocka-dev MODULES cmocka   HEADER cmocka.h  LIBRARIES cmocka)
   set(tcod   DEBIAN libtcod-dev   MODULES libtcod  HEADER libtcod.h LIBRARIES tcod libtcod)
   set(sdl    DEBIAN libsdl2-dev   MODULES sdl2     HEADER SDL.h     LIBRARIES SDL2)

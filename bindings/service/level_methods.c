@@ -77,12 +77,14 @@ static director_status describe_level(void *user, director_call *call) {
     dr_fields_text(&result, "hash", hash);
     dr_fields_put(&result, "cells", cells_of(call, part));
     dr_call_reply_fields(call, &result);
-    add_parts(&call->service->reply, level);
+    if (!director_as_boolean(director_call_param(call, "cells_only"), false))
+        add_parts(&call->service->reply, level);
     return DIRECTOR_OK;
 }
 
 const dr_method dr_level_methods[] = {
-    {"level", "floor?:integer x?:integer y?:integer width?:integer height?:integer",
+    {"level",
+     "floor?:integer x?:integer y?:integer width?:integer height?:integer cells_only?:boolean",
      describe_level},
     {0},
 };

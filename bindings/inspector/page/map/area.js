@@ -1,0 +1,109 @@
+// The active area: each cell about the players, coloured by why it is or is not eligible.
+import { worldToCell } from "./camera.js";
+
+const MOST_PLAYERS = 8;
+
+/**
+ * By the characters of the `area` query. Walls and what is too far are left bare.
+ * @type {Record<string, string>}
+ */
+const COLOURS = {
+  "+": "#34d39966",
+  ":": "#fde04747",
+  ".": "#60a5fa47",
+  "?": "#a78bfa59",
+  x: "#94a3b855",
+  r: "#fb923c66",
+  z: "#f472b655",
+  f: "#22d3ee55",
+  o: "#f8717166",
+  a: "#d6a77a88",
+  v: "#e11d4888",
+};
+const BARE = "# ";
+const OTHER = "#ffffff33";
+
+/** @type {(area: Area, cell: Point) => string | undefined} */
+const symbolIn = (area, { x, y }) => area.rows[y - area.y]?.[x - area.x];
+
+export class ActiveArea {
+  /** @type {Area[]} */
+  #areas = [];
+  /** @type {Map<string, {path: Path2D, meaning: string, count: number}>} */
+  #regions = new Map();
+
+  /** For the legend. */
+  get regions() {
+    const order = Object.keys(COLOURS);
+    return [...this.#regions]
+      .sort(([a], [b]) => order.indexOf(a) - order.indexOf(b))
+      .map(([symbol, { meaning, count }]) => ({
+        colour: COLOURS[symbol] ?? OTHER,
+        meaning,
+        count,
+      }));
+  }
+
+  /**
+   * @param {import("../link.js").Link} link
+   * @param {Player[]} players those that matter most first
+   * @param {string | undefined} kind
+   */
+  async ask(link, players, kind) {
+    const areas = await Promise.all(
+      players
+        .slice(0, MOST_PLAYERS)
+        .map(({ id }) => link.query("area", { player: id, kind }).catch(() => null)),
+    );
+    this.#areas = areas.filter(Boolean);
+    this.#regions.clear();
+    this.#areas.forEach((area, i) => this.#trace(area, this.#areas.slice(0, i)));
+  }
+
+  /**
+   * Paths measure from the corner of the first area.
+   * @param {Area} area
+   * @param {Area[]} earlier whose cells have been traced already
+   */
+  #trace(area, earlier) {
+    const first = this.#areas[0];
+    area.rows.forEach((row, j) => {
+      const y = area.y + j;
+      const fresh = [...row].map((symbol, i) =>
+        earlier.some((other) => symbolIn(other, { x: area.x + i, y })) ? " " : symbol,
+      );
+      for (const { 0: run, 1: symbol, index } of fresh.join("").matchAll(/(.)\1*/g)) {
+        if (BARE.includes(symbol)) continue;
+        const meaning = area.legend[symbol];
+        const region = this.#regions.get(symbol) ?? { path: new Path2D(), meaning, count: 0 };
+        region.path.rect(area.x + index - first.x, y - first.y, run.length, 1);
+        region.count += run.length;
+        this.#regions.set(symbol, region);
+      }
+    });
+  }
+
+  /** @param {Point} point */
+  meaningAt(point) {
+    for (const area of this.#areas) {
+      const symbol = symbolIn(area, worldToCell(area, point));
+      if (symbol) return area.legend[symbol];
+    }
+    return "";
+  }
+
+  /**
+   * @param {import("../canvas.js").Pen} pen
+   * @param {import("./camera.js").Camera} camera
+   */
+  draw(pen, camera) {
+    const [first] = this.#areas;
+    if (first?.floor !== camera.floor) return;
+    camera.inCells(pen, first, first, () => {
+      for (const [symbol, { path }] of this.#regions) {
+        pen.fillStyle = COLOURS[symbol] ?? OTHER;
+        pen.fill(path);
+      }
+    });
+  }
+}

@@ -1,0 +1,217 @@
+// Players and agents on the map. They glide between the places where they were last seen.
+import { drawLabel, traceCircle } from "../canvas.js";
+import { kindColour, playerColour } from "../colours.js";
+
+/** @typedef {import("../canvas.js").Pen} Pen */
+/**
+ * @typedef {object} Figure
+ * @property {"player" | "agent"} type
+ * @property {Player | Agent} of
+ * @property {Point} from where its glide began
+ * @property {string} colour
+ * @property {number} size in cells
+ * @property {Point} [drawnAt] on the screen
+ */
+
+const GLIDE_MILLISECONDS = 110;
+const LONGEST_GLIDE_CELLS = 4;
+const NEW_SECONDS = 1.5;
+const DARK = "#0b0e14";
+
+export class Figures {
+  /** @type {{id: Id, at: Point} | null} a player that the pointer holds */
+  held = null;
+  /** @type {Map<string, Figure>} */
+  #figures = new Map();
+  #seenAt = 0;
+
+  /**
+   * @param {import("../session.js").Session} session
+   * @param {import("./terrain.js").Terrain} terrain
+   */
+  constructor(session, terrain) {
+    this.session = session;
+    this.terrain = terrain;
+    this.camera = terrain.camera;
+  }
+
+  get gliding() {
+    return !this.session.state?.paused && performance.now() - this.#seenAt < GLIDE_MILLISECONDS;
+  }
+
+  /** @param {State} state */
+  show(state) {
+    const { settings } = this.session;
+    const kinds = new Map(
+      settings?.kinds.map(({ name, size }) => [name, { colour: kindColour(name, settings), size }]),
+    );
+    /** @type {Map<string, Figure>} */
+    const figures = new Map();
+    /** @type {(type: Figure["type"], of: Figure["of"], colour?: string, size?: number) => void} */
+    const add = (type, of, colour = "#94a3b8", size = 1) => {
+      const old = this.#figures.get(type + of.id);
+      const from = old ? this.placeOf(old) : of;
+      const leap = Math.hypot(from.x - of.x, from.y - of.y) / this.camera.cellSize;
+      figures.set(type + of.id, {
+        type,
+        of,
+        colour,
+        size,
+        from: leap < LONGEST_GLIDE_CELLS ? from : of,
+      });
+    };
+    for (const agent of state.agents)
+      add("agent", agent, kinds.get(agent.kind)?.colour, kinds.get(agent.kind)?.size);
+    state.players.forEach((player, i) => add("player", player, playerColour(i)));
+    this.#figures = figures;
+    this.#seenAt = performance.now();
+  }
+
+  /**
+   * @param {Figure} figure
+   * @returns {Point}
+   */
+  placeOf({ type, of, from }) {
+    if (type === "player" && this.held?.id === of.id) return this.held.at;
+    const share = this.gliding ? (performance.now() - this.#seenAt) / GLIDE_MILLISECONDS : 1;
+    return { x: from.x + (of.x - from.x) * share, y: from.y + (of.y - from.y) * share };
+  }
+
+  /** The one that the camera follows: what is selected, or else the first living player. */
+  get leader() {
+    const { selected, state } = this.session;
+    const player = state?.players.find(({ alive }) => alive) ?? state?.players[0];
+    return (
+      this.#figures.get(`${selected?.type}${selected?.id}`) ??
+      this.#figures.get(`player${player?.id}`)
+    );
+  }
+
+  /** @param {Figure} figure */
+  #radiusOf({ type, size }) {
+    const pixels = this.camera.cellPixels;
+    return type === "player"
+      ? Math.min(Math.max(pixels * 0.4, 7), 14)
+      : Math.max(pixels * 0.26, 2.5) * size;
+  }
+
+  /** @param {Figure} figure */
+  #isOnFloor(figure) {
+    return this.terrain.floorAt(figure.of.z) === this.camera.floor;
+  }
+
+  /** @param {Point} pointer */
+  at(pointer) {
+    let nearest = null;
+    let least = Infinity;
+    for (const figure of this.#figures.values()) {
+      const { x, y } = figure.drawnAt ?? this.camera.toScreen(this.placeOf(figure));
+      const gap = Math.hypot(x - pointer.x, y - pointer.y) - this.#radiusOf(figure);
+      if (gap < Math.min(least, 6) && this.#isOnFloor(figure)) [nearest, least] = [figure, gap];
+    }
+    return nearest;
+  }
+
+  /** @param {Pen} pen */
+  draw(pen) {
+    const figures = [...this.#figures.values()];
+    for (const figure of figures) figure.drawnAt = this.camera.toScreen(this.placeOf(figure));
+    const players = figures.filter(({ type }) => type === "player");
+    if (players.length > 1) spread(players, 2.1 * this.#radiusOf(players[0]));
+    for (const figure of figures) {
+      const at = figure.drawnAt;
+      if (!at || !this.camera.sees(at)) continue;
+      const radius = this.#radiusOf(figure);
+      pen.globalAlpha = this.#isOnFloor(figure) ? 1 : 0.18;
+      if ("kind" in figure.of) drawAgent(pen, figure.of, at, radius, figure.colour);
+      else drawPlayer(pen, figure.of, at, radius, figure.colour);
+      if (this.#isPicked(figure)) drawRing(pen, at, radius + 4, "#ffffff");
+    }
+    pen.globalAlpha = 1;
+  }
+
+  /**
+   * Selecting a queue or a rule picks out the agents that it spawned.
+   * @param {Figure} figure
+   */
+  #isPicked({ type, of }) {
+    const { session } = this;
+    if (session.isSelected(type, of.id)) return true;
+    return (
+      "kind" in of &&
+      (session.isSelected("queue", of.queue ?? "") || session.isSelected("rule", of.rule ?? ""))
+    );
+  }
+}
+
+/**
+ * Nudges apart figures that stand on one spot, so that each can be seen and picked.
+ * @param {Figure[]} figures
+ * @param {number} gap in pixels
+ */
+function spread(figures, gap) {
+  const points = figures.flatMap(({ drawnAt }) => drawnAt ?? []);
+  const pushes = points.map((point, i) => {
+    const crowding = points
+      .filter((other) => other !== point)
+      .map((other) => 1 - Math.hypot(point.x - other.x, point.y - other.y) / (2 * gap));
+    const angle = (2 * Math.PI * (i + 0.5)) / points.length;
+    const length = Math.max(0, ...crowding) * gap * 0.75;
+    return { x: -Math.cos(angle) * length, y: -Math.sin(angle) * length };
+  });
+  points.forEach((point, i) => {
+    point.x += pushes[i].x;
+    point.y += pushes[i].y;
+  });
+}
+
+/** @type {(pen: Pen, at: Point, radius: number, colour: string) => void} */
+function drawRing(pen, at, radius, colour) {
+  traceCircle(pen, at, radius);
+  pen.lineWidth = 1.5;
+  pen.strokeStyle = colour;
+  pen.stroke();
+}
+
+/** @type {(pen: Pen, colour: string) => void} */
+function fillWithEdge(pen, colour) {
+  pen.lineWidth = 2.5;
+  pen.strokeStyle = DARK;
+  pen.stroke();
+  pen.fillStyle = colour;
+  pen.fill();
+}
+
+/** @type {(pen: Pen, agent: Agent, at: Point, radius: number, colour: string) => void} */
+function drawAgent(pen, agent, at, radius, colour) {
+  if (agent.hostile) {
+    if (agent.age < NEW_SECONDS) drawRing(pen, at, radius + 3 + 6 * agent.age, `${colour}88`);
+    traceCircle(pen, at, radius);
+  } else {
+    pen.beginPath();
+    pen.roundRect(at.x - radius * 0.8, at.y - radius * 0.8, radius * 1.6, radius * 1.6, radius / 3);
+  }
+  fillWithEdge(pen, colour);
+}
+
+/** @type {(pen: Pen, player: Player, at: Point, radius: number, colour: string) => void} */
+function drawPlayer(pen, player, at, radius, colour) {
+  const { facing } = player;
+  pen.beginPath();
+  if (player.alive) {
+    pen.moveTo(at.x + Math.cos(facing) * radius * 1.8, at.y + Math.sin(facing) * radius * 1.8);
+    pen.arc(at.x, at.y, radius, facing + 1, facing - 1);
+    pen.closePath();
+  } else {
+    traceCircle(pen, at, radius);
+  }
+  fillWithEdge(pen, player.alive ? colour : "#64748b");
+  pen.save();
+  pen.font = `bold ${pen.font}`;
+  pen.textAlign = "center";
+  pen.fillStyle = DARK;
+  const name = String(player.id);
+  pen.fillText(player.alive ? (name.length > 1 ? "" : name) : "×", at.x, at.y + 0.5);
+  pen.restore();
+  if (name.length > 1) drawLabel(pen, name, at.x, at.y + radius + 9, colour);
+}

@@ -1,0 +1,161 @@
+// A Lua prompt, among what the scripts print.
+import { find, isShown, keepAtEnd, make } from "../dom.js";
+import { formatPlace, formatTime } from "../format.js";
+
+const LINES_KEPT = 500;
+const HISTORY_KEPT = 200;
+const HISTORY_KEY = "director.history";
+
+/** What was typed before. A browser may refuse storage, and then it lasts as long as the page. */
+class History {
+  /** @type {string[]} */
+  #lines = [];
+  #place = 0;
+  #draft = "";
+
+  constructor() {
+    try {
+      this.#lines = [...JSON.parse(localStorage.getItem(HISTORY_KEY) ?? "[]")].map(String);
+    } catch {
+      this.#lines = [];
+    }
+    this.#place = this.#lines.length;
+  }
+
+  /** @param {string} line */
+  add(line) {
+    this.#lines = [...this.#lines.filter((each) => each !== line), line].slice(-HISTORY_KEPT);
+    this.#place = this.#lines.length;
+    try {
+      localStorage.setItem(HISTORY_KEY, JSON.stringify(this.#lines));
+    } catch {
+      // It is still in #lines.
+    }
+  }
+
+  /**
+   * @param {number} step -1 is older
+   * @param {string} typed
+   */
+  move(step, typed) {
+    if (this.#place === this.#lines.length) this.#draft = typed;
+    this.#place = Math.min(Math.max(this.#place + step, 0), this.#lines.length);
+    return this.#lines[this.#place] ?? this.#draft;
+  }
+}
+
+/** @type {Record<string, (params: Record<string, any>) => [string, string]>} a class and a text */
+const NOTICES = {
+  log: ({ severity, file, line, message }) => [
+    severity,
+    severity === "print" || !file ? message : `${formatPlace({ file, line })}: ${message}`,
+  ],
+  reload: ({ ok }) =>
+    ok ? ["info", "reloaded"] : ["error", "the reload failed; the last good rules keep running"],
+  breakpoint: ({ name }) => ["info", `stopped at ${name}`],
+  closed: () => ["error", "the match was closed"],
+};
+
+/** @param {string[]} words */
+function commonStart([first, ...others]) {
+  let length = first.length;
+  while (others.some((word) => !word.startsWith(first.slice(0, length)))) length--;
+  return first.slice(0, length);
+}
+
+export class Console {
+  #input = find("console-input", HTMLTextAreaElement);
+  #output = find("console-output");
+  /** @type {HTMLElement[]} */
+  #unshown = [];
+  #history = new History();
+
+  /** @param {import("../session.js").Session} session */
+  constructor(session) {
+    this.session = session;
+    this.#input.onkeydown = (event) => {
+      if (!event.shiftKey && !event.isComposing && this.#onKey(event.key)) event.preventDefault();
+    };
+    this.#input.oninput = () => this.#type(this.#input.value);
+    session.addEventListener("restart", () => this.#write("info", "the game is back"));
+    session.addEventListener("notice", (event) => {
+      const { method, params } = /** @type {CustomEvent<Notice>} */ (event).detail;
+      if (method in NOTICES) this.#write(...NOTICES[method](params), params.time);
+    });
+  }
+
+  /**
+   * @param {string} key
+   * @returns {boolean} whether it was used
+   */
+  #onKey(key) {
+    const { value, selectionStart } = this.#input;
+    const [before, after] = [value.slice(0, selectionStart), value.slice(selectionStart)];
+    if (key === "Enter") this.#run(value);
+    else if (key === "Tab" && before.trim() && !after) this.#complete(before).catch(() => {});
+    else if (key === "ArrowUp" && !before.includes("\n")) this.#type(this.#history.move(-1, value));
+    else if (key === "ArrowDown" && !after.includes("\n")) this.#type(this.#history.move(1, value));
+    else return false;
+    return true;
+  }
+
+  /** @param {string} text */
+  #type(text) {
+    if (this.#input.value !== text) this.#input.value = text;
+    this.#input.rows = Math.min(text.split("\n").length, 5);
+  }
+
+  /**
+   * @param {string} style
+   * @param {string} text
+   * @param {number} [time]
+   */
+  #write(style, text, time) {
+    const stamp = time === undefined ? [] : [make("time", "", formatTime(time))];
+    this.#unshown.push(make("li", style, ...stamp, make("span", "", text.replace(/\n$/, ""))));
+    this.#unshown.splice(0, this.#unshown.length - LINES_KEPT);
+  }
+
+  /** @param {string} code */
+  async #run(code) {
+    if (!code.trim()) return;
+    this.#type("");
+    /** @type {{output?: string, text?: string, error?: string}} */
+    const { output, text, error } = await this.session.link
+      .call("eval", { code, readable: true })
+      .catch(({ message }) => ({ error: message }));
+    if (error?.endsWith("<eof>")) return this.#type(`${code}\n${this.#input.value}`);
+    this.#history.add(code);
+    this.#write("typed", code);
+    if (output) this.#write("print", output);
+    if (text || error) this.#write(error ? "error" : "result", text || error || "");
+    this.show();
+    this.#output.scrollTop = this.#output.scrollHeight;
+    this.session.changed = true;
+  }
+
+  /**
+   * Inside quotes it offers what the rules declare, and elsewhere the API.
+   * @param {string} line
+   */
+  async #complete(line) {
+    const typed = line.match(/[\w.]*$/)?.[0] ?? "";
+    const stem = line.slice(0, line.length - typed.length);
+    /** @type {Record<string, string[]>} */
+    const { api, ...declared } = await this.session.link.query("names");
+    const names = /["']$/.test(stem) ? Object.values(declared).flat() : api;
+    const choices = [...new Set(names)].filter((name) => name.startsWith(typed));
+    if (choices.length === 0 || this.#input.value !== line) return;
+    this.#type(stem + commonStart(choices));
+    if (choices.length > 1) this.#write("info", choices.slice(0, 60).join("  "));
+    this.show();
+  }
+
+  show() {
+    if (!isShown(this.#output) || this.#unshown.length === 0) return;
+    keepAtEnd(this.#output, () => {
+      this.#output.append(...this.#unshown.splice(0));
+      while (this.#output.childElementCount > LINES_KEPT) this.#output.firstChild?.remove();
+    });
+  }
+}
