@@ -34,7 +34,7 @@ fail() {
 # quietly COMMAND...: shows the command's output only if it fails.
 quietly() {
     "$@" >"$scratch/output" 2>&1 || {
-        cat "$scratch/output"
+        grep -vE '^\[[0-9]+/[0-9]+\] ' "$scratch/output" || true
         fail "failed: $*"
     }
 }

@@ -54,13 +54,12 @@ function(director_add_shared_library target)
   add_library(${shared} SHARED $<TARGET_OBJECTS:${target}> ${objects})
   director_link_library(${shared} _shared)
   # The libraries below hide their containers and other stateless helpers, so this one takes copies
-  # from the static ones. Those come last, so that no public function is copied.
+  # from the static ones. Each follows its shared twin, so that no public function is copied.
   get_property(below GLOBAL PROPERTY DIRECTOR_LIBRARIES)
   list(REVERSE below)
-  foreach(suffix _shared "")
-    foreach(library IN LISTS below)
-      target_link_libraries(${shared} PRIVATE $<BUILD_INTERFACE:${library}${suffix}>)
-    endforeach()
+  foreach(library IN LISTS below)
+    target_link_libraries(${shared} PRIVATE
+      $<BUILD_INTERFACE:${library}_shared> $<BUILD_INTERFACE:${library}>)
   endforeach()
   set_target_properties(${shared} PROPERTIES OUTPUT_NAME ${target} LINKER_LANGUAGE C
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -21,6 +21,8 @@ std::optional<std::string> pacing::start(const pacing_options &options, game &wo
     match_ = director::match(config);
     if (!match_ || !match_.load_path(options.rules))
         return std::string(match_.message());
+    if (!options.record.empty() && !match_.record_file(options.record))
+        return std::string(match_.message());
 
     char message[1024];
     director_level *read = nullptr;

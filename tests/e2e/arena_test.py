@@ -1,4 +1,6 @@
 """The playable example, played by its bot with no display."""
+import json
+import re
 import shutil
 import signal
 import struct
@@ -38,16 +40,23 @@ class ArenaTest(ProgramTest):
         game.send_signal(signal.SIGTERM)
         self.assertEqual(game.wait(60), 0, self.output())
 
-    def test_both_modes_reach_a_peak_with_no_script_errors_and_reuse_slots(self):
+    def replayed_spawns(self, recording):
+        self.director("replay", recording, "--trace", self.folder / "trace")
+        commands = map(json.loads, (self.folder / "trace").read_text().splitlines())
+        return [command["kind"] for command in commands if command["type"] == "spawn"]
+
+    def test_both_modes_reach_a_peak_reuse_slots_and_replay(self):
         for mode, enemy in (("shooter", "walker"), ("survival", "wolf")):
             with self.subTest(mode):
-                done = self.play(mode, "--time", 200)
+                done = self.play(mode, "--time", 200, "--record", self.folder / "match.rec")
                 self.assertEqual(done.stderr, "")
                 self.assertIn("phase peak_fade", done.stdout)
                 self.assertGreater(done.stdout.count(f" spawn {enemy} 0\n"), 2)
+                self.assertEqual(self.replayed_spawns(self.folder / "match.rec"),
+                                 re.findall(r" spawn (\w+)", done.stdout))
 
-    def test_an_edited_rule_takes_effect_and_a_broken_one_does_not_stop_the_game(self):
-        game = self.start()
+    def test_an_edited_rule_takes_effect_after_a_broken_one_and_the_recording_replays(self):
+        game = self.start("--record", "edited.rec")
         self.write("rules/ogre.lua", "director.kind('ogre'")
         self.wait_for_output("ogre.lua:1:")
         self.write("rules/ogre.lua", """
@@ -56,6 +65,7 @@ class ArenaTest(ProgramTest):
               every = 0.1, once = true, run = function() director.spawn("ogre") end })""")
         self.wait_for_output(" spawn ogre 0")
         self.stop(game)
+        self.assertIn("ogre", self.replayed_spawns(self.folder / "edited.rec"))
 
     def test_the_console_attaches(self):
         game = self.start()

@@ -1,6 +1,7 @@
 #include <director/director.hpp>
 
 #include <algorithm>
+#include <random>
 #include <stdexcept>
 #include <vector>
 
@@ -213,6 +214,25 @@ TEST(a_save_restores_into_a_match_loaded_from_a_rule_set) {
     assert_int_equal(second.alive(), 3);
 }
 
+TEST(a_recording_replays_without_the_host_and_its_functions) {
+    const std::string path = "wrapper-" + std::to_string(std::random_device()()) + ".rec";
+    director::match match = start();
+    int asked = 0;
+    match.set_function("noise", [&](director::value) { return ++asked % 7; });
+    match.eval("director.intensity_rule('noise', function() return director.host.noise() end)");
+    assert_true(match.record_file(path) && match.is_recording());
+    while (match.time() < 30)
+        match.tick(0.5);
+    assert_true(match.record_stop() && !match.is_recording() && match.intensity() > 0);
+
+    director_replay *opened = nullptr;
+    director_replay_open_file(path.c_str(), nullptr, &opened, nullptr, 0);
+    std::remove(path.c_str());
+    const director::handle<director_replay, director_replay_close> replay(opened);
+    assert_int_equal(director_replay_seek(replay.get(), UINT64_MAX), DIRECTOR_OK);
+    assert_true(director_intensity(director_replay_match(replay.get())) == match.intensity());
+}
+
 int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(range_for_gives_each_command_in_order),
@@ -229,6 +249,7 @@ int main() {
 #endif
         cmocka_unit_test(levels_are_shared_and_their_errors_are_told),
         cmocka_unit_test(a_save_restores_into_a_match_loaded_from_a_rule_set),
+        cmocka_unit_test(a_recording_replays_without_the_host_and_its_functions),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -181,7 +181,7 @@ public:
         return text ? director_alive(get(), text) : 0;
     }
 
-    // ---- Saving ----
+    // ---- Saving and recording ----
 
     status save(std::string &bytes) {
         const void *saved = nullptr;
@@ -197,6 +197,10 @@ public:
     status save_file(std::string_view path) { return director_save_file(get(), name(path)); }
     status restore_file(std::string_view path) { return director_restore_file(get(), name(path)); }
     status hash(uint64_t &digest) noexcept { return director_hash(get(), &digest); }
+
+    status record_file(std::string_view path) { return director_record_file(get(), name(path)); }
+    status record_stop() noexcept { return director_record_stop(get()); }
+    bool is_recording() const noexcept { return director_is_recording(get()); }
 
     // ---- Asking and tweaking. Values last until the next call that gives one. ----
 
