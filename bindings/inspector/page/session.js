@@ -28,6 +28,8 @@ export class Session extends EventTarget {
   changed = true;
   /** @type {Record<string, string> | null} */
   #methods = null;
+  /** @type {number | undefined} of the last decision heard of */
+  #serial;
   #visit = 0;
   #match = 1;
 
@@ -72,23 +74,34 @@ export class Session extends EventTarget {
   /** @param {boolean} thorough */
   async refresh(thorough) {
     const { link } = this;
+    const visit = this.#visit;
     const [state, decisions, modules, settings] = await Promise.all([
       link.call("state"),
-      link.query("log", this.decisions.at(-1)?.serial),
+      link.query("log", this.#serial),
       thorough ? link.query("modules").catch(() => ({})) : this.modules,
       thorough || !this.settings ? link.query("settings") : this.settings,
       this.#methods ?? this.#introduce(),
     ]);
     const wentBack = this.state !== null && state.time < this.state.time;
     Object.assign(this, { state, modules, settings });
-    if (wentBack) this.decisions = this.decisions.filter(({ time }) => time <= state.time);
-    this.#addDecisions(decisions.filter((/** @type {Decision} */ { time }) => time <= state.time));
+    if (wentBack) await this.#forgetAfter(state.time);
+    else if (visit === this.#visit) this.#addDecisions(decisions);
   }
 
   /** @param {Decision[]} decisions */
   #addDecisions(decisions) {
-    if (decisions.length > 0)
-      this.decisions = [...this.decisions, ...decisions].slice(-DECISIONS_KEPT);
+    if (decisions.length === 0) return;
+    this.decisions = [...this.decisions, ...decisions].slice(-DECISIONS_KEPT);
+    this.#serial = decisions.at(-1)?.serial;
+  }
+
+  /**
+   * Serials need not follow on across a rewind or a restore, so it asks where the log now ends.
+   * @param {number} now
+   */
+  async #forgetAfter(now) {
+    this.decisions = this.decisions.filter(({ time }) => time <= now);
+    this.#serial = (await this.link.query("log")).at(-1)?.serial;
   }
 
   async #introduce() {
@@ -117,6 +130,8 @@ export class Session extends EventTarget {
   #restart() {
     this.samples = [];
     this.decisions = [];
+    this.#serial = undefined;
+    this.state = null;
     this.#methods = null;
     this.select(null);
     this.dispatchEvent(new Event("restart"));

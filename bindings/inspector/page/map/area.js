@@ -2,17 +2,18 @@
 import { worldToCell } from "./camera.js";
 
 const MOST_PLAYERS = 8;
+const RULED_FROM_PIXELS = 8;
 
 /**
  * By the characters of the `area` query. Walls and what is too far are left bare.
  * @type {Record<string, string>}
  */
 const COLOURS = {
-  "+": "#34d39966",
-  ":": "#fde04747",
-  ".": "#60a5fa47",
-  "?": "#a78bfa59",
-  x: "#94a3b855",
+  "+": "#22e0a273",
+  ":": "#ffe08a61",
+  ".": "#3b82f64d",
+  "?": "#a855f733",
+  x: "#00000059",
   r: "#fb923c66",
   z: "#f472b655",
   f: "#22d3ee55",
@@ -104,6 +105,27 @@ export class ActiveArea {
         pen.fillStyle = COLOURS[symbol] ?? OTHER;
         pen.fill(path);
       }
+      if (camera.cellPixels >= RULED_FROM_PIXELS) this.#rule(pen, 1 / camera.cellPixels);
     });
+  }
+
+  /**
+   * Parts the coloured cells with thin lines.
+   * @param {import("../canvas.js").Pen} pen
+   * @param {number} thickness in cells
+   */
+  #rule(pen, thickness) {
+    const [first] = this.#areas;
+    const coloured = new Path2D();
+    for (const { path } of this.#regions.values()) coloured.addPath(path);
+    pen.clip(coloured);
+    pen.beginPath();
+    for (const { x, y, width, height } of this.#areas) {
+      const [left, top] = [x - first.x, y - first.y];
+      for (let i = 0; i < width; i++) pen.rect(left + i, top, thickness, height);
+      for (let j = 0; j < height; j++) pen.rect(left, top + j, width, thickness);
+    }
+    pen.fillStyle = "#0d101759";
+    pen.fill();
   }
 }

@@ -1,6 +1,6 @@
 // Players and agents on the map. They glide between the places where they were last seen.
-import { drawLabel, traceCircle } from "../canvas.js";
 import { kindColour, playerColour } from "../colours.js";
+import { drawAgent, drawInside, drawPlayer, drawRing } from "./glyphs.js";
 
 /** @typedef {import("../canvas.js").Pen} Pen */
 /**
@@ -15,8 +15,7 @@ import { kindColour, playerColour } from "../colours.js";
 
 const GLIDE_MILLISECONDS = 110;
 const LONGEST_GLIDE_CELLS = 4;
-const NEW_SECONDS = 1.5;
-const DARK = "#0b0e14";
+const COUNTED_FROM_RADIUS = 5;
 
 export class Figures {
   /** @type {{id: Id, at: Point} | null} a player that the pointer holds */
@@ -92,7 +91,7 @@ export class Figures {
     const pixels = this.camera.cellPixels;
     return type === "player"
       ? Math.min(Math.max(pixels * 0.4, 7), 14)
-      : Math.max(pixels * 0.26, 2.5) * size;
+      : Math.max(pixels * 0.3, 2.5) * size;
   }
 
   /** @param {Figure} figure */
@@ -118,13 +117,22 @@ export class Figures {
     for (const figure of figures) figure.drawnAt = this.camera.toScreen(this.placeOf(figure));
     const players = figures.filter(({ type }) => type === "player");
     if (players.length > 1) spread(players, 2.1 * this.#radiusOf(players[0]));
+    /** @type {Map<string, number>} how many agents hide each other at a spot */
+    const piles = new Map();
     for (const figure of figures) {
       const at = figure.drawnAt;
       if (!at || !this.camera.sees(at)) continue;
       const radius = this.#radiusOf(figure);
       pen.globalAlpha = this.#isOnFloor(figure) ? 1 : 0.18;
-      if ("kind" in figure.of) drawAgent(pen, figure.of, at, radius, figure.colour);
-      else drawPlayer(pen, figure.of, at, radius, figure.colour);
+      if ("kind" in figure.of) {
+        drawAgent(pen, figure.of, at, radius, figure.colour);
+        const spot = `${Math.round(at.x / radius)} ${Math.round(at.y / radius)}`;
+        const pile = (piles.get(spot) ?? 0) + Number(this.#isOnFloor(figure));
+        piles.set(spot, pile);
+        if (pile > 1 && radius >= COUNTED_FROM_RADIUS) drawInside(pen, String(pile), at, radius);
+      } else {
+        drawPlayer(pen, figure.of, at, radius, figure.colour);
+      }
       if (this.#isPicked(figure)) drawRing(pen, at, radius + 4, "#ffffff");
     }
     pen.globalAlpha = 1;
@@ -163,55 +171,4 @@ function spread(figures, gap) {
     point.x += pushes[i].x;
     point.y += pushes[i].y;
   });
-}
-
-/** @type {(pen: Pen, at: Point, radius: number, colour: string) => void} */
-function drawRing(pen, at, radius, colour) {
-  traceCircle(pen, at, radius);
-  pen.lineWidth = 1.5;
-  pen.strokeStyle = colour;
-  pen.stroke();
-}
-
-/** @type {(pen: Pen, colour: string) => void} */
-function fillWithEdge(pen, colour) {
-  pen.lineWidth = 2.5;
-  pen.strokeStyle = DARK;
-  pen.stroke();
-  pen.fillStyle = colour;
-  pen.fill();
-}
-
-/** @type {(pen: Pen, agent: Agent, at: Point, radius: number, colour: string) => void} */
-function drawAgent(pen, agent, at, radius, colour) {
-  if (agent.hostile) {
-    if (agent.age < NEW_SECONDS) drawRing(pen, at, radius + 3 + 6 * agent.age, `${colour}88`);
-    traceCircle(pen, at, radius);
-  } else {
-    pen.beginPath();
-    pen.roundRect(at.x - radius * 0.8, at.y - radius * 0.8, radius * 1.6, radius * 1.6, radius / 3);
-  }
-  fillWithEdge(pen, colour);
-}
-
-/** @type {(pen: Pen, player: Player, at: Point, radius: number, colour: string) => void} */
-function drawPlayer(pen, player, at, radius, colour) {
-  const { facing } = player;
-  pen.beginPath();
-  if (player.alive) {
-    pen.moveTo(at.x + Math.cos(facing) * radius * 1.8, at.y + Math.sin(facing) * radius * 1.8);
-    pen.arc(at.x, at.y, radius, facing + 1, facing - 1);
-    pen.closePath();
-  } else {
-    traceCircle(pen, at, radius);
-  }
-  fillWithEdge(pen, player.alive ? colour : "#64748b");
-  pen.save();
-  pen.font = `bold ${pen.font}`;
-  pen.textAlign = "center";
-  pen.fillStyle = DARK;
-  const name = String(player.id);
-  pen.fillText(player.alive ? (name.length > 1 ? "" : name) : "×", at.x, at.y + 0.5);
-  pen.restore();
-  if (name.length > 1) drawLabel(pen, name, at.x, at.y + radius + 9, colour);
 }

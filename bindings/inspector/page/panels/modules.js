@@ -58,15 +58,17 @@ function makeLeaf(key) {
  * @returns {import("../dom.js").Row<Entry>}
  */
 function makeBranch(key, depth) {
-  const size = make("span", "note");
+  const note = make("span", "note");
   const children = tree(make("div", "branch"), depth + 1);
-  const element = make("details", "", make("summary", "", key, size), children.element);
+  const element = make("details", "", make("summary", "", key, note), children.element);
   element.open = depth < OPEN_DEPTH && key !== "shapes";
   return {
     element,
     update([, value]) {
-      setText(size, Array.isArray(value) ? String(value.length) : "");
-      children.show(entriesOf(value));
+      const entries = entriesOf(value);
+      const type = entries.find(([name, each]) => name === "type" && typeof each === "string");
+      setText(note, String(Array.isArray(value) ? value.length : (type?.[1] ?? "")));
+      children.show(entries.filter((entry) => entry !== type));
     },
   };
 }
