@@ -16,6 +16,7 @@ function(director_describe_dependency name variable)
   set(cmocka DEBIAN libcmocka-dev MODULES cmocka   HEADER cmocka.h  LIBRARIES cmocka)
   set(tcod   DEBIAN libtcod-dev   MODULES libtcod  HEADER libtcod.h LIBRARIES tcod libtcod)
   set(sdl    DEBIAN libsdl2-dev   MODULES sdl2     HEADER SDL.h     LIBRARIES SDL2)
+  set(luajit DEBIAN libluajit-5.1-dev MODULES luajit HEADER luajit.h LIBRARIES luajit-5.1 luajit-2.1)
   set(${variable} ${${name}} PARENT_SCOPE)
 endfunction()
 

@@ -5,11 +5,11 @@
 #include "core/random.h"
 #include "core/space/placement.h"
 #include "tests/bench/generated_level.h"
+#include "tests/bench/timing.h"
 
 #include <libtcod/fov.h>
 #include <libtcod/path.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { ROUNDS = 300, STEPS = 16, AGENTS = 150, LARGE_SIDE = 1024, STEP_BUDGET = 20000 };
 enum { MIN = 10, RADIUS = 30, SIGHT = 20, WALK = 60, WINDOW = 2 * WALK + 1 };
@@ -29,12 +29,6 @@ typedef struct trial {
 
 /* Times itself for the player's cell, and says whether it would accept our spot. */
 typedef bool baseline(trial *run, void *scratch);
-
-static double microseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
 
 static int32_t between(trial *run, int32_t low, int32_t high) {
     return low + (int32_t)dr_random_below(&run->random, (uint64_t)(high - low) + 1);
@@ -98,13 +92,13 @@ static bool place(trial *run) {
 static void play_round(trial *run, baseline *other, void *scratch) {
     bool found = false;
     scatter_agents(run);
-    double started = microseconds();
+    double started = thread_microseconds();
     for (int step = 0; step < STEPS; step++) {
         step_player(run);
         found = place(run);
         run->placed += found;
     }
-    run->ours += microseconds() - started;
+    run->ours += thread_microseconds() - started;
     bool accepted = other(run, scratch);
     run->compared += found;
     run->agreed += found && accepted;
@@ -124,10 +118,10 @@ static bool run_libtcod(trial *run, void *scratch) {
         TCOD_map_set_properties(window->map, i % WINDOW, i / WINDOW,
                                 !(flags & DIRECTOR_CELL_OPAQUE), !(flags & DIRECTOR_CELL_BLOCKED));
     }
-    double started = microseconds();
+    double started = thread_microseconds();
     TCOD_Error error = TCOD_map_compute_fov(window->map, WALK, WALK, SIGHT, false, FOV_BASIC);
     TCOD_dijkstra_compute(window->walks, WALK, WALK);
-    run->theirs += microseconds() - started;
+    run->theirs += thread_microseconds() - started;
     int x = run->spot.x - run->player.x + WALK, y = run->spot.y - run->player.y + WALK;
     if (error != TCOD_E_OK || x < 0 || y < 0 || x >= WINDOW || y >= WINDOW)
         return false;
@@ -140,7 +134,7 @@ static bool run_scan(trial *run, void *scratch) {
     int32_t *ring = scratch, count = 0;
     const uint8_t *cells = run->grid->cells;
     dr_cell player = run->player;
-    double started = microseconds();
+    double started = thread_microseconds();
     for (int32_t y = 0; y < LARGE_SIDE; y++)
         for (int32_t x = 0; x < LARGE_SIDE; x++) {
             int32_t squared = (x - player.x) * (x - player.x) + (y - player.y) * (y - player.y);
@@ -148,7 +142,7 @@ static bool run_scan(trial *run, void *scratch) {
                 !(cells[y * LARGE_SIDE + x] & DIRECTOR_CELL_BLOCKED))
                 ring[count++] = y * LARGE_SIDE + x;
         }
-    run->theirs += microseconds() - started;
+    run->theirs += thread_microseconds() - started;
     while (count > 0 && ring[count - 1] != run->spot.y * LARGE_SIDE + run->spot.x)
         count--;
     return count > 0;
