@@ -25,13 +25,6 @@ const char *dr_fact_fault(const director_value *value) {
     }
 }
 
-dr_fact *dr_facts_find(const dr_facts *facts, director_key name) {
-    for (uint32_t i = 0; i < facts->list.count; i++)
-        if (facts->list.items[i].name == name)
-            return &facts->list.items[i];
-    return NULL;
-}
-
 const director_value *dr_facts_get(const dr_facts *facts, const dr_facts *defaults,
                                    director_key name) {
     const dr_fact *fact = dr_facts_find(facts, name);

@@ -23,7 +23,14 @@ typedef struct dr_facts {
 void dr_facts_close(dr_facts *facts, dr_memory *memory);
 /* What is wrong with a value as a fact ("is not finite"), or NULL. */
 const char *dr_fact_fault(const director_value *value);
-dr_fact *dr_facts_find(const dr_facts *facts, director_key name);
+
+static inline dr_fact *dr_facts_find(const dr_facts *facts, director_key name) {
+    for (uint32_t i = 0; i < facts->list.count; i++)
+        if (facts->list.items[i].name == name)
+            return &facts->list.items[i];
+    return NULL;
+}
+
 /* The host's value, or else the default, or else NULL. */
 const director_value *dr_facts_get(const dr_facts *facts, const dr_facts *defaults,
                                    director_key name);

@@ -28,13 +28,6 @@ void dr_players_close(dr_players *players, dr_memory *memory) {
     dr_facts_close(&players->defaults, memory);
 }
 
-dr_player *dr_players_find(const dr_players *players, director_player_id id) {
-    for (uint32_t i = 0; i < players->list.count; i++)
-        if (players->list.items[i].id == id)
-            return &players->list.items[i];
-    return NULL;
-}
-
 dr_player *dr_players_add(dr_players *players, dr_memory *memory, director_player_id id,
                           dr_point position, dr_time now) {
     dr_player *player = DR_PUSH(memory, players->list);

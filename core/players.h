@@ -39,7 +39,14 @@ typedef struct dr_players {
 } dr_players;
 
 void dr_players_close(dr_players *players, dr_memory *memory);
-dr_player *dr_players_find(const dr_players *players, director_player_id id);
+
+static inline dr_player *dr_players_find(const dr_players *players, director_player_id id) {
+    for (uint32_t i = 0; i < players->list.count; i++)
+        if (players->list.items[i].id == id)
+            return &players->list.items[i];
+    return NULL;
+}
+
 /* There is room. NULL when out of memory. */
 dr_player *dr_players_add(dr_players *players, dr_memory *memory, director_player_id id,
                           dr_point position, dr_time now);

@@ -4,7 +4,14 @@
 
 #include "core/spawn/agents.h"
 
-director_agent_id dr_positions_id(const director_positions *positions, size_t index);
+#include <string.h>
+
+static inline director_agent_id dr_positions_id(const director_positions *positions, size_t index) {
+    director_agent_id id;
+    memcpy(&id, (const char *)positions->ids + index * positions->id_stride, sizeof id);
+    return id;
+}
+
 /* Its z is 0 when the host gives none. */
 dr_point dr_positions_point(const director_positions *positions, size_t index);
 /* The index of the first entry with an id above `issued` or a faulty point; or else `count`. */

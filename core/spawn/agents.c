@@ -1,13 +1,13 @@
 #include "core/spawn/agents.h"
 
-#include "core/geometry.h"
 #include "core/spawn/spawn_queue.h"
 
+#include <math.h>
 #include <string.h>
 
 static size_t bytes_for(uint32_t capacity) {
     return capacity * (sizeof(dr_agent) + sizeof(director_agent_id) + 3 * sizeof(double) +
-                       4 * sizeof(int32_t) + sizeof(uint8_t) + 2 * sizeof(bool));
+                       5 * sizeof(int32_t) + sizeof(uint8_t) + 2 * sizeof(bool));
 }
 
 void dr_agents_close(dr_agents *agents, dr_memory *memory) {
@@ -34,7 +34,7 @@ static void copy_agent(dr_agents *to, uint32_t at, const dr_agents *from, uint32
 
 static bool grow(dr_agents *agents, dr_memory *memory) {
     dr_agents grown = *agents;
-    size_t capacity = grown.capacity = agents->capacity ? 2 * agents->capacity : 32;
+    size_t capacity = grown.capacity = agents->capacity ? 2 * agents->capacity : 2 * DR_AGENT_BLOCK;
     grown.bucket_shift = agents->capacity ? agents->bucket_shift - 1 : 64 - 7;
     grown.details = dr_allocate(memory, bytes_for(grown.capacity));
     if (!grown.details)
@@ -44,7 +44,8 @@ static bool grow(dr_agents *agents, dr_memory *memory) {
     grown.y = grown.x + capacity;
     grown.z = grown.y + capacity;
     grown.by_id = (void *)(grown.z + capacity);
-    grown.size = (void *)(grown.by_id + 4 * capacity);
+    grown.listed = (void *)(grown.by_id + 4 * capacity);
+    grown.size = (void *)(grown.listed + capacity);
     grown.is_hostile = (void *)(grown.size + capacity);
     grown.scratch = grown.is_hostile + capacity;
     memset(grown.by_id, 0xFF, 4 * capacity * sizeof *grown.by_id);
@@ -103,6 +104,7 @@ void dr_agents_remove(dr_agents *agents, int32_t index) {
     forget_id(agents, agents->ids[index]);
     if ((uint32_t)index != agents->count)
         copy_agent(agents, (uint32_t)index, agents, agents->count);
+    agents->ids[agents->count] = 0;
 }
 
 bool dr_agent_is(const dr_agents *agents, uint32_t index, director_key name) {
@@ -114,21 +116,26 @@ bool dr_agent_is(const dr_agents *agents, uint32_t index, director_key name) {
 }
 
 double dr_agents_nearest(const dr_agents *agents, dr_point point, director_key name) {
-    double least = INFINITY;
-    for (uint32_t i = 0; i < agents->count; i++) {
-        double squared = dr_distance_squared(dr_agent_position(agents, (int32_t)i), point);
-        if (squared < least && dr_agent_is(agents, i, name))
-            least = squared;
+    double least = INFINITY, squared[DR_AGENT_BLOCK];
+    for (uint32_t first = 0; first < agents->count; first += DR_AGENT_BLOCK) {
+        uint32_t count = dr_agents_measure(agents, first, point, squared);
+        for (uint32_t i = 0; i < count; i++)
+            if (squared[i] < least && dr_agent_is(agents, first + i, name))
+                least = squared[i];
     }
     return sqrt(least);
 }
 
 uint32_t dr_agents_near(const dr_agents *agents, dr_point point, double radius, director_key name) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < agents->count; i++)
-        if (dr_distance_squared(dr_agent_position(agents, (int32_t)i), point) <= radius * radius)
-            count += dr_agent_is(agents, i, name);
-    return count;
+    uint32_t found = 0;
+    double squared[DR_AGENT_BLOCK];
+    for (uint32_t first = 0; first < agents->count; first += DR_AGENT_BLOCK) {
+        uint32_t count = dr_agents_measure(agents, first, point, squared);
+        for (uint32_t i = 0; i < count; i++)
+            if (squared[i] <= radius * radius)
+                found += dr_agent_is(agents, first + i, name);
+    }
+    return found;
 }
 
 double dr_nearest_hostile(const dr_agents *agents, dr_player *player) {

@@ -5,7 +5,7 @@
 #include "core/spawn/kind.h"
 
 #define DR_MAX_AGENT_ID ((UINT64_C(1) << 53) - 1)
-enum { DR_NO_AGENT = -1 };
+enum { DR_NO_AGENT = -1, DR_AGENT_BLOCK = 16 };
 
 typedef struct dr_queue dr_queue;
 
@@ -29,12 +29,13 @@ typedef struct dr_agent {
 } dr_agent;
 
 typedef struct dr_agents {
-    uint32_t count, capacity;
+    uint32_t count, capacity; /* the capacity is a power of two, and whole blocks */
     /* One allocation, which `details` begins. */
     dr_agent *details;
-    director_agent_id *ids;
+    director_agent_id *ids; /* 0 from `count` on */
     double *x, *y, *z;
     int32_t *by_id; /* open addressing, with four buckets for each of `capacity` */
+    uint32_t *listed; /* a guess: whose position the host last gave at each place in its list */
     uint8_t *size;
     bool *is_hostile, *scratch;
     int bucket_shift;
@@ -68,6 +69,18 @@ static inline int32_t dr_agents_find(const dr_agents *agents, director_agent_id 
 
 static inline dr_point dr_agent_position(const dr_agents *agents, int32_t index) {
     return (dr_point){agents->x[index], agents->y[index], agents->z[index]};
+}
+
+/* Squared distances from a point to the block of agents that begins at `first`. Gives how many of
+ * them exist. The length of the loop is fixed so that compilers use vector instructions for it. */
+static inline uint32_t dr_agents_measure(const dr_agents *agents, uint32_t first, dr_point point,
+                                         double squared[DR_AGENT_BLOCK]) {
+    const double *xs = agents->x + first, *ys = agents->y + first, *zs = agents->z + first;
+    for (int i = 0; i < DR_AGENT_BLOCK; i++) {
+        double x = xs[i] - point.x, y = ys[i] - point.y, z = zs[i] - point.z;
+        squared[i] = x * x + y * y + z * z;
+    }
+    return agents->count - first < DR_AGENT_BLOCK ? agents->count - first : DR_AGENT_BLOCK;
 }
 
 /* Whether an agent's kind, queue or tag has that name; with 0, whether it is hostile. */

@@ -7,7 +7,7 @@ server *server_open(director_level *level) {
     for (int i = 0; i < SERVER_MATCHES; i++) {
         game_open(&all->worlds[i], (scene){level, REFERENCE_CROWD});
         director_host_open(&all->hosts[i], &all->worlds[i], NULL);
-        director_host_play(&all->hosts[i], &all->worlds[i], FRAMES_A_SECOND + i % FRAMES_A_SECOND);
+        director_host_play(&all->hosts[i], &all->worlds[i], 3 * FRAMES_A_SECOND + i % 6);
     }
     return all;
 }
