@@ -48,19 +48,20 @@ return function(level, area, players, agents)
     return (flow[cell_of(agent)] < 0) ~= (flow[cell_of(player)] < 0)
   end
 
-  -- A greedy best-first search, bounded by `walk`: a way need not be the shortest to be short enough.
+  -- A greedy search that visits no cell twice: a way need not be the shortest to be short enough.
   local heap, keys, size, costs, goal_x, goal_y = {}, {}, 0, nil, 0, 0
 
   local function offer(cell, x, y, cost)
-    if costs[cell] and costs[cell] <= cost then return end
+    if costs[cell] then return end
     local dx, dy = abs(x - goal_x), abs(y - goal_y)
     local left = dx > dy and dx + (DIAGONAL - 1) * dy or dy + (DIAGONAL - 1) * dx
     if cost + left > area.walk then return end
     costs[cell] = cost
     size = size + 1
     local key, at = cost + 2 * left, size
-    while at > 1 and keys[floor(at / 2)] > key do
+    while at > 1 do
       local parent = floor(at / 2)
+      if keys[parent] <= key then break end
       heap[at], keys[at], at = heap[parent], keys[parent], parent
     end
     heap[at], keys[at] = cell, key
