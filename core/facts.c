@@ -34,7 +34,7 @@ const director_value *dr_facts_get(const dr_facts *facts, const dr_facts *defaul
 }
 
 /* As Lua compares them: 1 equals 1.0. */
-static bool equal(const director_value *a, const director_value *b) {
+static inline bool equal(const director_value *a, const director_value *b) {
     if (a->type != b->type)
         return director_as_number(a, NAN) == director_as_number(b, NAN);
     switch (a->type) {
@@ -50,6 +50,12 @@ static bool equal(const director_value *a, const director_value *b) {
     default:
         return true;
     }
+}
+
+bool dr_facts_hold(const dr_facts *facts, director_key name, const director_value *value) {
+    const dr_fact *fact = dr_facts_find(facts, name);
+    return fact && fact->value.type == value->type && value->type != DIRECTOR_STRING &&
+           equal(&fact->value, value);
 }
 
 static bool store(dr_fact *fact, dr_memory *memory, const director_value *value) {

@@ -92,12 +92,26 @@ director_status director_remove_player(director_match *match, director_player_id
 
 director_status director_set_fact(director_match *match, director_player_id player,
                                   const char *name, director_value value) {
-    return submit_named(match, "a fact", name,
-                        &(dr_input){DR_INPUT_FACT, .player = player, .with.value = value});
+    director_key key = 0;
+    director_status status = dr_key_for(match, "a fact", name, &key);
+    return status == DIRECTOR_OK ? director_set_fact_by_key(match, player, key, value) : status;
+}
+
+/* Hosts send every fact in every frame, and few have changed. */
+static bool is_old_news(const director_match *handle, director_player_id id, director_key key,
+                        const director_value *value) {
+    if (!handle || handle->busy || handle->rehearsal)
+        return false;
+    if (id == DIRECTOR_WORLD)
+        return dr_facts_hold(&handle->match->facts, key, value);
+    const dr_player *player = dr_players_find(&handle->match->players, id);
+    return player && dr_facts_hold(&player->facts, key, value);
 }
 
 director_status director_set_fact_by_key(director_match *match, director_player_id player,
                                          director_key key, director_value value) {
+    if (is_old_news(match, player, key, &value))
+        return DIRECTOR_OK;
     return submit_keyed(match,
                         &(dr_input){DR_INPUT_FACT, key, .player = player, .with.value = value});
 }

@@ -84,14 +84,17 @@ static void report_answer(dr_script *script, const dr_call *call) {
 
 static int push_arguments(const dr_script *script, const dr_call *call) {
     lua_State *lua = script->lua;
+    int count = 1;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, call->function);
-    if (call->player)
+    if (call->player) {
         lua_rawgeti(lua, LUA_REGISTRYINDEX,
                     script->players[call->player - script->match->players.list.items].object);
-    if (call->player && call->event)
+        count = call->event ? 3 : 2;
+    }
+    if (count == 3)
         lua_rawgeti(lua, LUA_REGISTRYINDEX, script->event);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, script->context);
-    return !call->player ? 1 : call->event ? 3 : 2;
+    return count;
 }
 
 static bool call_function(void *user, const dr_call *call, int64_t budget, int64_t *used,

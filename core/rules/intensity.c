@@ -17,7 +17,7 @@ static void judge(dr_rule *rule, dr_verdict verdict, dr_time now) {
         dr_rule_judge(rule, verdict, now);
 }
 
-static bool ask(dr_match *match, dr_rule *rule, const dr_call *call, double *points) {
+static inline bool ask(dr_match *match, dr_rule *rule, const dr_call *call, double *points) {
     dr_time now = match->clock.now;
     dr_verdict verdict = dr_rule_gate(rule, dr_tempo_name(&match->tempo), now);
     dr_answer answer = {0};
@@ -64,14 +64,17 @@ static void hear(dr_match *match, dr_rule *rule, const dr_event *event) {
 static double combined_rate(dr_match *match, const dr_player *player, double worth) {
     dr_rule *leader = NULL;
     double rate = 0, points;
+    dr_call call = {.want = DR_WANT_POINTS, .player = player};
     for (uint32_t i = 0; i < match->rules.count; i++) {
         dr_rule *rule = &match->rules.items[i];
         if (!dr_is_rate_rule(rule))
             continue;
+        call.actor = &rule->actor;
+        call.function = rule->run;
         if (leader && match->intensity.combine == DR_COMBINE_FIRST) {
             rule->rival = leader->actor.is.name;
             judge(rule, DR_LOST, match->clock.now);
-        } else if (!dr_intensity_try(match, rule, player, &points)) {
+        } else if (!ask(match, rule, &call, &points)) {
             continue;
         } else if (match->intensity.combine == DR_COMBINE_SUM) {
             rate += points;

@@ -29,27 +29,8 @@ dr_time dr_rule_cooldown_left(const dr_rule *rule, dr_time now) {
     return rule->fired_at + dr_nanoseconds(dr_range_at(rule->cooldown, rule->cooldown_draw)) - now;
 }
 
-dr_verdict dr_rule_gate(const dr_rule *rule, director_key phase, dr_time now) {
-    if (rule->actor.broken)
-        return DR_BROKEN;
-    if (!rule->enabled)
-        return DR_SWITCHED_OFF;
-    if (rule->once && rule->fired)
-        return DR_USED_UP;
-    if (rule->phases.count && !dr_keys_have(rule->phases, phase))
-        return DR_WRONG_PHASE;
-    return dr_rule_cooldown_left(rule, now) > 0 ? DR_COOLING_DOWN : DR_READY;
-}
-
 dr_verdict dr_rule_mishap(const dr_rule *rule, dr_time now) {
     return rule->actor.failed_at == now ? DR_FAILED : DR_SKIPPED;
-}
-
-void dr_rule_count_firing(dr_rule *rule, dr_context *context, dr_time now) {
-    rule->fired++;
-    rule->fired_at = now;
-    dr_rule_judge(rule, DR_FIRED, now);
-    dr_context_passes(context, rule->actor.is.name);
 }
 
 void dr_rule_visit(dr_rule *rule, dr_visitor *visitor) {

@@ -67,17 +67,34 @@ void dr_rule_start(dr_rule *rule, uint64_t seed, const dr_names *names);
 /* By priority, then in the order they were declared. */
 void dr_rules_sort(dr_rule *rules, uint32_t count);
 void dr_rule_switch(dr_rule *rule, bool on);
-/* DR_READY, or what keeps it from firing that can be told without running it. */
-dr_verdict dr_rule_gate(const dr_rule *rule, director_key phase, dr_time now);
 dr_time dr_rule_cooldown_left(const dr_rule *rule, dr_time now);
 /* The verdict when one of its calls did not succeed. */
 dr_verdict dr_rule_mishap(const dr_rule *rule, dr_time now);
-void dr_rule_count_firing(dr_rule *rule, dr_context *context, dr_time now);
 void dr_rule_visit(dr_rule *rule, dr_visitor *visitor);
 
 static inline void dr_rule_judge(dr_rule *rule, dr_verdict verdict, dr_time now) {
     rule->verdict = verdict;
     rule->verdict_at = now;
+}
+
+/* DR_READY, or what keeps it from firing that can be told without running it. */
+static inline dr_verdict dr_rule_gate(const dr_rule *rule, director_key phase, dr_time now) {
+    if (rule->actor.broken)
+        return DR_BROKEN;
+    if (!rule->enabled)
+        return DR_SWITCHED_OFF;
+    if (rule->once && rule->fired)
+        return DR_USED_UP;
+    if (rule->phases.count && !dr_keys_have(rule->phases, phase))
+        return DR_WRONG_PHASE;
+    return rule->cooldown.high > 0 && dr_rule_cooldown_left(rule, now) > 0 ? DR_COOLING_DOWN : DR_READY;
+}
+
+static inline void dr_rule_count_firing(dr_rule *rule, dr_context *context, dr_time now) {
+    rule->fired++;
+    rule->fired_at = now;
+    dr_rule_judge(rule, DR_FIRED, now);
+    dr_context_passes(context, rule->actor.is.name);
 }
 
 #endif

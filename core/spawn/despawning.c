@@ -33,10 +33,17 @@ bool dr_take_back(dr_match *match, int32_t index, const char *reason) {
            dr_hidden(&surroundings, position) && dr_despawn(match, index, reason);
 }
 
+/* Most agents are near to any one player, which spares looking at the others. */
 static void remove_left_behind(dr_match *match) {
     const dr_agents *agents = &match->agents;
+    const dr_player *player = match->players.list.items;
+    while (!player->alive)
+        player++;
+    dr_point anyone = player->position;
+    double despawn = match->area.despawn;
     for (int32_t i = (int32_t)agents->count - 1; i >= 0; i--)
-        if (is_beyond(&match->players, dr_agent_position(agents, i), match->area.despawn))
+        if (dr_distance_squared(anyone, dr_agent_position(agents, i)) > despawn * despawn &&
+            is_beyond(&match->players, dr_agent_position(agents, i), despawn))
             dr_take_back(match, i, "far");
 }
 

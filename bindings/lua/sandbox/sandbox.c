@@ -103,8 +103,8 @@ void dr_sandbox_collect(dr_sandbox *sandbox) {
     dr_heap_set_ceiling(&sandbox->heap);
 }
 
-/* The error's value is on top. Lua skips the message handler when memory runs out. */
-static void settle_fault(dr_sandbox *sandbox, int function) {
+/* Pops the `values` that the call left, with any error on top. Lua skips the message handler when memory runs out. */
+static void settle_fault(dr_sandbox *sandbox, int values) {
     lua_State *lua = sandbox->lua;
     const dr_call *call = &sandbox->call;
     if (call->refused && !call->stopped)
@@ -112,7 +112,7 @@ static void settle_fault(dr_sandbox *sandbox, int function) {
     else if (!call->described)
         dr_fault_describe(lua, DR_FAULT_ERROR,
                           lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "error");
-    lua_settop(lua, function - 1);
+    lua_pop(lua, values);
     if (sandbox->fault.cause != DR_FAULT_MEMORY)
         return;
     dr_sandbox_collect(sandbox);
@@ -138,27 +138,35 @@ static int64_t work_used(const dr_call *call) {
     return spent < DR_HOOK_INTERVAL ? DR_HOOK_INTERVAL : spent;
 }
 
-bool dr_sandbox_call(dr_sandbox *sandbox, int arguments, int results, int64_t budget,
-                     int64_t *used) {
-    lua_State *lua = sandbox->lua;
-    int function = lua_gettop(lua) - arguments;
-    int handler = sandbox->handler_pinned ? 1 : function;
-    if (handler == function) {
-        lua_pushcfunction(lua, dr_fault_handler);
-        lua_insert(lua, handler);
-    }
+/* `handler` is the message handler's index. */
+static inline bool call_with(dr_sandbox *sandbox, int handler, int arguments, int results,
+                             int64_t budget, int64_t *used) {
     begin_call(sandbox, budget);
-    bool succeeded =
-        lua_pcall(lua, arguments, results, handler) == LUA_OK && !sandbox->call.stopped;
+    int status = lua_pcall(sandbox->lua, arguments, results, handler);
+    bool succeeded = status == LUA_OK && !sandbox->call.stopped;
     if (used)
         *used = work_used(&sandbox->call);
     if (sandbox->call.walked)
         dr_end_walks(sandbox, true);
     if (!succeeded)
-        settle_fault(sandbox, function);
-    else if (handler == function)
-        lua_remove(lua, handler);
+        settle_fault(sandbox, status == LUA_OK ? results : 1);
     return succeeded;
+}
+
+static bool call_unpinned(dr_sandbox *sandbox, int arguments, int results, int64_t budget,
+                          int64_t *used) {
+    int handler = lua_gettop(sandbox->lua) - arguments;
+    lua_pushcfunction(sandbox->lua, dr_fault_handler);
+    lua_insert(sandbox->lua, handler);
+    bool succeeded = call_with(sandbox, handler, arguments, results, budget, used);
+    lua_remove(sandbox->lua, handler);
+    return succeeded;
+}
+
+bool dr_sandbox_call(dr_sandbox *sandbox, int arguments, int results, int64_t budget,
+                     int64_t *used) {
+    return sandbox->handler_pinned ? call_with(sandbox, 1, arguments, results, budget, used)
+                                   : call_unpinned(sandbox, arguments, results, budget, used);
 }
 
 bool dr_sandbox_protect(dr_sandbox *sandbox, lua_CFunction function, void *user, int64_t budget) {
