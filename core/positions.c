@@ -1,5 +1,6 @@
-/* Every agent passes through here twice in every frame. Each loop is an inline function that is told
- * the coordinates' type, so that the compiler makes one copy for floats and one for doubles. */
+/* Every agent passes through here twice in every frame. Each loop is an inline function that is
+ * told the coordinates' type, so that the compiler makes one copy for floats and one for doubles.
+ */
 #include "core/positions.h"
 
 #include "core/geometry.h"

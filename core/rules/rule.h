@@ -87,7 +87,8 @@ static inline dr_verdict dr_rule_gate(const dr_rule *rule, director_key phase, d
         return DR_USED_UP;
     if (rule->phases.count && !dr_keys_have(rule->phases, phase))
         return DR_WRONG_PHASE;
-    return rule->cooldown.high > 0 && dr_rule_cooldown_left(rule, now) > 0 ? DR_COOLING_DOWN : DR_READY;
+    return rule->cooldown.high > 0 && dr_rule_cooldown_left(rule, now) > 0 ? DR_COOLING_DOWN
+                                                                           : DR_READY;
 }
 
 static inline void dr_rule_count_firing(dr_rule *rule, dr_context *context, dr_time now) {

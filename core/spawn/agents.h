@@ -34,7 +34,7 @@ typedef struct dr_agents {
     dr_agent *details;
     director_agent_id *ids; /* 0 from `count` on */
     double *x, *y, *z;
-    int32_t *by_id; /* open addressing, with four buckets for each of `capacity` */
+    int32_t *by_id;   /* open addressing, with four buckets for each of `capacity` */
     uint32_t *listed; /* a guess: whose position the host last gave at each place in its list */
     uint8_t *size;
     bool *is_hostile, *scratch;

@@ -70,7 +70,8 @@ void require_agreement(const lane *ours, const lane *baseline) {
 void require_full_match(const lane *played) {
     const outcome *result = &played->outcome;
     double seconds = result->frames / FRAMES_A_SECOND;
-    require_near(played, "agents alive", result->agents / result->frames, played->scene.crowd, 0.05);
+    require_near(played, "agents alive", result->agents / result->frames, played->scene.crowd,
+                 0.05);
     require_near(played, "kills", result->kills, seconds, 0.01);
     require_near(played, "spawns", result->spawns - result->despawns, seconds, 0.1);
 }

@@ -20,9 +20,9 @@ void director_host_open(director_host *host, const game *world,
     if (allocator)
         config.allocator = *allocator;
     require(director_create(&config, &host->match) == DIRECTOR_OK, "cannot create a match");
-    check(host, director_load_path(host->match, world->scene.stressed
-                                                    ? BENCH_DIR "/rules"
-                                                    : BENCH_DIR "/rules/reference.lua"));
+    check(host, director_load_path(host->match, world->scene.stressed ? BENCH_DIR "/rules"
+                                                                      : BENCH_DIR
+                                                    "/rules/reference.lua"));
     if (world->scene.crowd != REFERENCE_CROWD)
         check(host, director_set(host->match, "crowd", director_integer(world->scene.crowd)));
     check(host, director_set_level(host->match, world->scene.level));
@@ -58,8 +58,9 @@ static void send_news(director_host *host, const game *world) {
     if (latest->killed)
         check(host, director_agent_killed(host->match, latest->killed, latest->killer));
     if (latest->door_moved)
-        check(host, director_set_cell(host->match, (int32_t)world->home.x, (int32_t)world->home.y, 0,
-                                      world->door_shut * (DIRECTOR_CELL_BLOCKED | DIRECTOR_CELL_OPAQUE)));
+        check(host,
+              director_set_cell(host->match, (int32_t)world->home.x, (int32_t)world->home.y, 0,
+                                world->door_shut * (DIRECTOR_CELL_BLOCKED | DIRECTOR_CELL_OPAQUE)));
 }
 
 void director_host_frame(director_host *host, game *world) {

@@ -11,7 +11,8 @@ typedef struct director_host {
 } director_host;
 
 /* `allocator` may be NULL. */
-void director_host_open(director_host *host, const game *world, const director_allocator *allocator);
+void director_host_open(director_host *host, const game *world,
+                        const director_allocator *allocator);
 void director_host_frame(director_host *host, game *world);
 /* Runs the game and the director together, untimed. */
 void director_host_play(director_host *host, game *world, int frames);

@@ -23,7 +23,8 @@ static bool has_start(const director_level *level) {
 
 static bool is_connected(const game *world, int32_t x, int32_t y) {
     return is_open(world, (float)x, (float)y) &&
-           (!has_start(world->scene.level) || director_level_flow(world->scene.level, x, y, 0) >= 0);
+           (!has_start(world->scene.level) ||
+            director_level_flow(world->scene.level, x, y, 0) >= 0);
 }
 
 /* A cell near the middle of the level that can be walked to from its start. */

@@ -77,9 +77,9 @@ static void check_lanes(const lane *lanes, bool generated) {
 }
 
 static void put_lanes(const lane *lanes) {
-    static const char *const names[LANES] = {
-        "frame",         "lua_frame",      "small_map_frame", "large_map_frame",
-        "crowded_frame", "stressed_frame", "luajit_frame"};
+    static const char *const names[LANES] = {"frame",           "lua_frame",     "small_map_frame",
+                                             "large_map_frame", "crowded_frame", "stressed_frame",
+                                             "luajit_frame"};
     const outcome *played = &lanes[REFERENCE].outcome;
     put("frame_vs_lua", lanes[LUA].mean / lanes[REFERENCE].mean);
     if (lanes[LUAJIT].director)
@@ -146,9 +146,9 @@ static void report_server(director_level *level) {
     double spent = 0;
     for (int frame = 0; frame < FRAMES; frame++) {
         server_advance(all);
-        double started = thread_microseconds();
+        double started = running_nanoseconds();
         server_direct(all);
-        spent += thread_microseconds() - started;
+        spent += (running_nanoseconds() - started) / 1000;
         server_obey(all);
     }
     server_close(all);

@@ -92,13 +92,13 @@ static bool place(trial *run) {
 static void play_round(trial *run, baseline *other, void *scratch) {
     bool found = false;
     scatter_agents(run);
-    double started = thread_microseconds();
+    double started = running_nanoseconds();
     for (int step = 0; step < STEPS; step++) {
         step_player(run);
         found = place(run);
         run->placed += found;
     }
-    run->ours += thread_microseconds() - started;
+    run->ours += (running_nanoseconds() - started) / 1000;
     bool accepted = other(run, scratch);
     run->compared += found;
     run->agreed += found && accepted;
@@ -118,10 +118,10 @@ static bool run_libtcod(trial *run, void *scratch) {
         TCOD_map_set_properties(window->map, i % WINDOW, i / WINDOW,
                                 !(flags & DIRECTOR_CELL_OPAQUE), !(flags & DIRECTOR_CELL_BLOCKED));
     }
-    double started = thread_microseconds();
+    double started = running_nanoseconds();
     TCOD_Error error = TCOD_map_compute_fov(window->map, WALK, WALK, SIGHT, false, FOV_BASIC);
     TCOD_dijkstra_compute(window->walks, WALK, WALK);
-    run->theirs += thread_microseconds() - started;
+    run->theirs += (running_nanoseconds() - started) / 1000;
     int x = run->spot.x - run->player.x + WALK, y = run->spot.y - run->player.y + WALK;
     if (error != TCOD_E_OK || x < 0 || y < 0 || x >= WINDOW || y >= WINDOW)
         return false;
@@ -134,7 +134,7 @@ static bool run_scan(trial *run, void *scratch) {
     int32_t *ring = scratch, count = 0;
     const uint8_t *cells = run->grid->cells;
     dr_cell player = run->player;
-    double started = thread_microseconds();
+    double started = running_nanoseconds();
     for (int32_t y = 0; y < LARGE_SIDE; y++)
         for (int32_t x = 0; x < LARGE_SIDE; x++) {
             int32_t squared = (x - player.x) * (x - player.x) + (y - player.y) * (y - player.y);
@@ -142,7 +142,7 @@ static bool run_scan(trial *run, void *scratch) {
                 !(cells[y * LARGE_SIDE + x] & DIRECTOR_CELL_BLOCKED))
                 ring[count++] = y * LARGE_SIDE + x;
         }
-    run->theirs += thread_microseconds() - started;
+    run->theirs += (running_nanoseconds() - started) / 1000;
     while (count > 0 && ring[count - 1] != run->spot.y * LARGE_SIDE + run->spot.x)
         count--;
     return count > 0;

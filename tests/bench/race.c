@@ -14,11 +14,11 @@ typedef struct runner {
 
 static double play_frame(runner *one) {
     game_advance(&one->world);
-    long long started = wall_nanoseconds();
+    double started = running_nanoseconds();
     one->lane->director->frame(one->director, &one->world);
-    long long ended = wall_nanoseconds();
+    double ended = running_nanoseconds();
     game_obey(&one->world);
-    return (double)(ended - started);
+    return ended - started;
 }
 
 static void start(runner *one) {

@@ -37,10 +37,10 @@ static director_match *open_match(int rules) {
 }
 
 static double time_steps(director_match *match) {
-    long long started = wall_nanoseconds();
+    double started = running_nanoseconds();
     for (int i = 0; i < STEPS; i++)
         director_tick(match, 0.1);
-    return (double)(wall_nanoseconds() - started);
+    return running_nanoseconds() - started;
 }
 
 /* The function is at index 1, and the players follow it. */
@@ -56,7 +56,7 @@ static lua_State *open_bare_lua(void) {
 }
 
 static double time_bare_calls(lua_State *lua, double *points) {
-    long long started = wall_nanoseconds();
+    double started = running_nanoseconds();
     for (int i = 0; i < CALLS; i++) {
         lua_pushvalue(lua, 1);
         lua_pushvalue(lua, 2 + i / RULES % PLAYERS);
@@ -64,7 +64,7 @@ static double time_bare_calls(lua_State *lua, double *points) {
         *points += lua_tonumber(lua, -1);
         lua_pop(lua, 1);
     }
-    return (double)(wall_nanoseconds() - started);
+    return running_nanoseconds() - started;
 }
 
 rule_call_figures measure_rule_call(void) {

@@ -1,6 +1,4 @@
-#!/usr/bin/env python3
-"""Measures the time from a save to its effect, and the service's requests a second. Prints JSON."""
-import argparse
+"""Measures the time from a save to its effect, and the service's requests a second."""
 import json
 import statistics
 import subprocess
@@ -17,6 +15,7 @@ from director_client import Director  # noqa: E402
 FILES = 10
 RULES_IN_A_FILE = 5
 AGENTS = 100
+PATIENCE = 60
 
 
 def write_rules(folder):
@@ -49,9 +48,11 @@ def save_to_effect(director, path, save, saves):
                    f"{{ run = function() director.signal('{signal}') end }})\n")
         while not any(command.get("name") == signal
                       for command in director.call("tick", dt=0.1)["commands"]):
+            if time.perf_counter() - start > PATIENCE:
+                raise RuntimeError(f"a save had no effect after {PATIENCE} s")
             time.sleep(0.001)
         times.append((time.perf_counter() - start) * 1000)
-    return {"median_ms": round(statistics.median(times), 1), "worst_ms": round(max(times), 1)}
+    return times
 
 
 def round_trips_a_second(command, warm_up, request, count):
@@ -83,29 +84,22 @@ def throughput(program, folder, agents, count):
     adoptions = [request_line("adopt", kind="walker", x=0, y=0)] * agents
     served = round_trips_a_second([program, "serve", folder, "--stdio"], adoptions, request, count)
     echoed = round_trips_a_second(["cat"], [request], request, count)
-    return {"requests_a_second": served, "echoes_a_second": echoed,
-            "times_an_echo": round(echoed / served, 1)}
+    return served, echoed
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--director", default=str(ROOT / "build" / "director"))
-    parser.add_argument("--saves", type=int, default=25)
-    parser.add_argument("--requests", type=int, default=10000)
-    options = parser.parse_args()
+def measure(program, saves, requests):
+    figures = {}
     with tempfile.TemporaryDirectory(prefix="director-bench-") as scratch:
         folder = Path(scratch)
         write_rules(folder)
-        results = {f"tick_4_players_{agents}_agents":
-                   throughput(options.director, folder, agents, options.requests)
-                   for agents in (0, AGENTS)}
-        with Director(scratch, program=options.director) as director:
+        for name, agents in (("service", 0), ("crowded_service", AGENTS)):
+            served, echoed = throughput(program, folder, agents, requests)
+            figures[f"{name}_requests_a_second"] = served
+            figures[f"{name}_vs_echo"] = echoed / served
+        with Director(scratch, program=program) as director:
             director.call("tick", dt=0.1, players=[{"id": 1, "x": 0, "y": 0}])
-            for save in (save_in_place, save_by_rename):
-                results[save.__name__] = save_to_effect(director, folder / "edited.lua", save,
-                                                        options.saves)
-    print(json.dumps(results, indent=2))
-
-
-if __name__ == "__main__":
-    main()
+            for name, save in (("save", save_in_place), ("rename", save_by_rename)):
+                times = save_to_effect(director, folder / "edited.lua", save, saves)
+                figures[f"{name}_to_effect_ms"] = statistics.median(times)
+                figures[f"{name}_to_effect_worst_ms"] = max(times)
+    return figures

@@ -1,6 +1,28 @@
 #include "tests/bench/timing.h"
 
 #include <stdlib.h>
+#include <time.h>
+
+static long long read_clock(clockid_t which) {
+    struct timespec now;
+    clock_gettime(which, &now);
+    return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+/* Reading the thread's clock is a system call. So this follows the wall clock, and asks the other
+ * only after a gap long enough for the thread to have been set aside. */
+double running_nanoseconds(void) {
+    enum { SUSPECT_GAP = 30000 };
+    static long long last, idle;
+    long long now = read_clock(CLOCK_MONOTONIC);
+    if (now - last > SUSPECT_GAP) {
+        long long running = read_clock(CLOCK_THREAD_CPUTIME_ID);
+        now = read_clock(CLOCK_MONOTONIC);
+        idle = now - running;
+    }
+    last = now;
+    return (double)(now - idle);
+}
 
 static int compare(const void *first, const void *second) {
     double a = *(const double *)first, b = *(const double *)second;
@@ -18,16 +40,10 @@ double clock_overhead(void) {
     enum { SAMPLES = 101, READINGS = 100 };
     double samples[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
-        long long first = wall_nanoseconds(), last = first;
+        double first = running_nanoseconds(), last = first;
         for (int reading = 0; reading < READINGS; reading++)
-            last = wall_nanoseconds();
-        samples[i] = (double)(last - first) / READINGS;
+            last = running_nanoseconds();
+        samples[i] = (last - first) / READINGS;
     }
     return quantile(samples, SAMPLES, 0.5);
-}
-
-double thread_microseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }

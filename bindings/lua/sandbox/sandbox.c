@@ -103,7 +103,8 @@ void dr_sandbox_collect(dr_sandbox *sandbox) {
     dr_heap_set_ceiling(&sandbox->heap);
 }
 
-/* Pops the `values` that the call left, with any error on top. Lua skips the message handler when memory runs out. */
+/* Pops the `values` that the call left, with any error on top. Lua skips the message handler when
+ * memory runs out. */
 static void settle_fault(dr_sandbox *sandbox, int values) {
     lua_State *lua = sandbox->lua;
     const dr_call *call = &sandbox->call;

@@ -1,4 +1,5 @@
-/* The reference match of the benchmark, held to its promises about memory. Nothing here is timed. */
+/* The reference match of the benchmark, held to its promises about memory. Nothing here is timed.
+ */
 #include "tests/bench/footprint.h"
 #include "tests/bench/generated_level.h"
 #include "tests/bench/server.h"

@@ -1,0 +1,76 @@
+"""The benchmark's figures as Markdown tables, aligned so that they read in a terminal too."""
+
+AT_LEAST, AT_MOST = "or more", "or less"
+
+RATIOS = [
+    ("frame_vs_lua", "a frame in plain Lua 5.4 ÷ ours", 10, AT_LEAST),
+    ("frame_vs_luajit", "the same under LuaJIT", None, None),
+    ("rule_vs_bare_call", "a one-line rule ÷ a bare `lua_pcall`", 2.5, AT_MOST),
+    ("place_vs_libtcod", "a libtcod window ÷ a placement", 10, AT_LEAST),
+    ("place_vs_scan", "a scan of every tile ÷ a placement", 30, AT_LEAST),
+    ("map_growth", "a frame at 4096 × 4096 ÷ at 128 × 128", 1.3, AT_MOST),
+    ("agent_growth", "a frame with 1,500 agents ÷ with 150", 10, AT_MOST),
+    ("tail_vs_libtcod", "the stressed 99.9th percentile ÷ a libtcod window", 0.5, AT_MOST),
+]
+
+FRAMES = [
+    ("frame", "the reference match"),
+    ("stressed_frame", "stressed"),
+    ("crowded_frame", "with 1,500 agents"),
+    ("small_map_frame", "at 128 × 128"),
+    ("large_map_frame", "at 4096 × 4096"),
+    ("lua_frame", "baseline: plain Lua 5.4"),
+    ("luajit_frame", "baseline: LuaJIT"),
+]
+
+OTHERS = [
+    ("rule_call_ns", "calling a one-line rule", "ns"),
+    ("bare_call_ns", "baseline: a bare call", "ns"),
+    ("placement_us", "a placement", "µs"),
+    ("large_map_placement_us", "a placement at 1024 × 1024", "µs"),
+    ("libtcod_window_us", "baseline: a libtcod window", "µs"),
+    ("scan_us", "baseline: a scan at 1024 × 1024", "µs"),
+    ("server_frame_us", "a frame of 1,000 matches on one thread", "µs"),
+    ("match_bytes", "a match at its largest, beside the level", "bytes"),
+    ("level_bytes_a_cell", "a cell of a level", "bytes"),
+    ("steady_core_allocations", "allocations by the core in ten steady minutes", ""),
+    ("rule_garbage_bytes", "Lua garbage from calling rules", "bytes"),
+    ("simulator_times_real_time", "`director sim examples/coop`", "× real time"),
+    ("service_requests_a_second", "`tick` requests with 4 players", "a second"),
+    ("crowded_service_requests_a_second", "the same with 100 agents", "a second"),
+    ("save_to_effect_ms", "from a save in place to its effect", "ms"),
+    ("rename_to_effect_ms", "from a save by renaming to its effect", "ms"),
+]
+
+
+def number(value):
+    """To three significant figures."""
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:g}"
+
+
+def table(heading, rows):
+    widths = [max(map(len, column)) for column in zip(heading, *rows)]
+    lines = [heading, ["-" * width for width in widths], *rows]
+    return "".join("| " + " | ".join(map(str.ljust, line, widths)) + " |\n" for line in lines)
+
+
+def verdict(value, target, side):
+    if target is None:
+        return ""
+    met = value >= target if side == AT_LEAST else value <= target
+    return f"{target} {side}" + ("" if met else ": **missed**")
+
+
+def render(figures):
+    ratios = [[f"`{key}`", text, number(figures[key]), verdict(figures[key], *target)]
+              for key, text, *target in RATIOS if key in figures]
+    frames = [[text] + [number(figures[f"{key}_{statistic}_us"])
+                        for statistic in ("mean", "median", "p999", "worst")]
+              for key, text in FRAMES if f"{key}_mean_us" in figures]
+    others = [[text, f"{number(figures[key])} {unit}".strip()] for key, text, unit in OTHERS]
+    return "\n".join([
+        f"Measured by `tests/bench/run` on: {figures['machine']}.\n",
+        table(["Key", "Ratio", "Measured", "Target"], ratios),
+        table(["A frame, in µs", "Mean", "Median", "99.9th percentile", "Worst"], frames),
+        table(["What", "Measured"], others)])
