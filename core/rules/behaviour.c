@@ -88,7 +88,7 @@ static void fire(dr_match *match, dr_rule *rule, const dr_event *event) {
 
 static bool take_score(dr_match *match, dr_rule *rule, const dr_event *event) {
     dr_time now = match->clock.now;
-    dr_answer answer = {true, rule->score.range.low};
+    dr_answer answer = {.given = true, .number = rule->score.range.low};
     dr_call call = {&rule->actor, rule->score.function, "score", DR_WANT_POINTS, .event = event};
     if (call.function && !dr_invoke(match, &call, &answer))
         dr_rule_judge(rule, dr_rule_mishap(rule, now), now);
