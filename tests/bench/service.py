@@ -1,5 +1,6 @@
 """Measures the time from a save to its effect, and the service's requests a second."""
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -87,6 +88,18 @@ def throughput(program, folder, agents, count):
     return served, echoed
 
 
+def start_quietly(folder, program):
+    """The service announces each reload on its standard error."""
+    own_errors = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        return Director(folder, program=program)
+    finally:
+        os.dup2(own_errors, 2)
+        os.close(own_errors)
+
+
 def measure(program, saves, requests):
     figures = {}
     with tempfile.TemporaryDirectory(prefix="director-bench-") as scratch:
@@ -96,7 +109,7 @@ def measure(program, saves, requests):
             served, echoed = throughput(program, folder, agents, requests)
             figures[f"{name}_requests_a_second"] = served
             figures[f"{name}_vs_echo"] = echoed / served
-        with Director(scratch, program=program) as director:
+        with start_quietly(scratch, program) as director:
             director.call("tick", dt=0.1, players=[{"id": 1, "x": 0, "y": 0}])
             for name, save in (("save", save_in_place), ("rename", save_by_rename)):
                 times = save_to_effect(director, folder / "edited.lua", save, saves)
