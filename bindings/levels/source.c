@@ -3,7 +3,7 @@
 #include "bindings/levels/disk.h"
 #include "bindings/levels/path.h"
 #include "bindings/levels/tiled/xml.h"
-#include "bindings/levels/utf8.h"
+#include "core/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -18,6 +18,9 @@ local assignment = {}
 ---@field strength number Of those who were given to it.
 ---@field count integer
 
+---@class squads.Member: director.Agent
+---@field key string Its id, as text.
+
 ---@class squads.Round
 ---@field sites squads.Site[] The highest priority first.
 ---@field next integer
@@ -30,7 +33,7 @@ local LOYALTY = 0.5 -- a site sees its own members as this much nearer, so that 
 local INDEXES = 1024 -- above MOST_MEMBERS, so that a distance and an index pack into one integer
 
 ---@param squad squads.Squad
----@return director.Agent[]
+---@return squads.Member[]
 function assignment.members(squad)
   local members = {}
   for _, filter in ipairs(squad.filters) do
@@ -41,6 +44,7 @@ function assignment.members(squad)
         return members
       end
       if not (agent.tag and agent.tag:find("^encounter:")) then
+        ---@cast agent squads.Member
         agent.key = "" .. agent.id
         members[#members + 1] = agent
       end
@@ -109,8 +113,8 @@ end
 ---@param squad squads.Squad
 ---@param round squads.Round
 ---@param site squads.Site
----@param members director.Agent[]
----@return director.Agent[]
+---@param members squads.Member[]
+---@return squads.Member[]
 local function candidates(squad, round, site, members)
   local suits, posts, ranks = squad.by_name[site.objective].suits, squad.state.posts, {}
   local fineness = 100 / director.metres(1)
@@ -129,7 +133,7 @@ end
 ---@param squad squads.Squad
 ---@param round squads.Round
 ---@param index integer
----@param agent director.Agent
+---@param agent squads.Member
 local function give(squad, round, index, agent)
   local site = round.sites[index]
   round.given[agent.key] = index
@@ -140,7 +144,7 @@ end
 ---@param squad squads.Squad
 ---@param round squads.Round
 ---@param index integer
----@param free director.Agent[]
+---@param free squads.Member[]
 local function meet_need(squad, round, index, free)
   local site = round.sites[index]
   local most = squad.by_name[site.objective].most or math.huge
@@ -159,7 +163,7 @@ end
 ---A site's priority drops with each member that it has, so spare ones spread out.
 ---@param squad squads.Squad
 ---@param round squads.Round
----@param agent director.Agent
+---@param agent squads.Member
 local function reinforce(squad, round, agent)
   local best, highest = nil, -math.huge
   for index, site in ipairs(round.sites) do
@@ -177,7 +181,7 @@ end
 ---Does a step's share of a round. True once it is complete.
 ---@param squad squads.Squad
 ---@param round squads.Round
----@param members director.Agent[]
+---@param members squads.Member[]
 ---@return boolean
 function assignment.continue(squad, round, members)
   local work = WORK

@@ -67,20 +67,6 @@ local function markers_of(encounter, position)
   return places.markers(encounter[position], encounter.what, encounter.place)
 end
 
----The territory's marker that is nearest to a living player.
----@param ctx director.Context
----@param encounter squads.Encounter
----@return director.Marker?
----@return number distance
-local function nearest_territory(ctx, encounter)
-  local markers, nearest, least = markers_of(encounter, "territory"), nil, math.huge
-  for _, player in ipairs(places.living(ctx)) do
-    local marker, distance = places.nearest(markers, player)
-    if distance < least then nearest, least = marker, distance end
-  end
-  return nearest, least
-end
-
 ---@param ctx director.Context
 ---@param encounter squads.Encounter
 ---@param marker director.Marker
@@ -193,7 +179,7 @@ local function step(ctx, encounter)
   if is_fighting(encounter) then
     if fight(ctx, encounter) then state.look_at = 0 end
   elseif state.wanted or (state.stage == "dormant" and not encounter.rule) then
-    local marker, distance = nearest_territory(ctx, encounter)
+    local marker, distance = places.nearest_to_players(ctx, markers_of(encounter, "territory"))
     if marker and (state.wanted or distance <= encounter.approach) then
       deploy(ctx, encounter, marker)
       state.look_at = 0

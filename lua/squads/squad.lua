@@ -88,7 +88,7 @@ end
 ---Sends only the orders that differ from the last, so an edited objective is sent again.
 ---@param squad squads.Squad
 ---@param round squads.Round
----@param members director.Agent[]
+---@param members squads.Member[]
 local function send_orders(squad, round, members)
   local state, posts, orders, texts = squad.state, {}, {}, {}
   for _, agent in ipairs(members) do
@@ -173,10 +173,8 @@ function squads.define(name, definition)
   local what = ('squad "%s"'):format(schema.check("squads.define", "the name", schema.name, name))
   local squad, objectives = schema.read(what, definition, SQUAD_FIELDS, true)
   squad.what, squad.place, squad.objectives = what, schema.here(), objectives
-  squad.filters, squad.by_name, squad.levels = {}, {}, assignment.levels(squad.strength)
-  for index, agents in ipairs(schema.as_list(squad.members)) do
-    squad.filters[index] = schema.filter(agents)
-  end
+  squad.filters, squad.by_name = schema.filters(squad.members), {}
+  squad.levels = assignment.levels(squad.strength)
   if #objectives == 0 then schema.refuse(what, "it has no objectives") end
   for index, objective in ipairs(objectives) do
     if getmetatable(objective) ~= Objective then

@@ -2,10 +2,15 @@
 
 local places = {}
 
----@alias places.Point {x: number, y: number, z: number}
+---@class places.Point
+---@field x number
+---@field y number
+---@field z number
 
----@param a places.Point
----@param b places.Point
+---@alias places.Located places.Point|director.Player|director.Agent|director.Marker|director.Event
+
+---@param a places.Located
+---@param b places.Located
 ---@return number
 function places.distance(a, b)
   local x, y, z = a.x - b.x, a.y - b.y, a.z - b.z
@@ -14,7 +19,7 @@ end
 
 ---@generic T
 ---@param list T[]
----@param at places.Point
+---@param at places.Located
 ---@return T? nearest
 ---@return number distance
 function places.nearest(list, at)
@@ -34,6 +39,20 @@ function places.living(ctx)
     if player.alive then living[#living + 1] = player end
   end
   return living
+end
+
+---@generic T
+---@param ctx director.Context
+---@param list T[]
+---@return T? nearest To any living player.
+---@return number distance
+function places.nearest_to_players(ctx, list)
+  local nearest, least = nil, math.huge
+  for _, player in ipairs(places.living(ctx)) do
+    local item, distance = places.nearest(list, player)
+    if distance < least then nearest, least = item, distance end
+  end
+  return nearest, least
 end
 
 ---The markers with a tag. Levels change under a rule set, so having none is only a warning.

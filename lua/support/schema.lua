@@ -34,6 +34,17 @@ function schema.keys(names)
   return keys
 end
 
+---A copy of `base`, with the entries of `more` added or put in their place.
+---@param base table<string, any>
+---@param more table<string, any>
+---@return table<string, any>
+function schema.extend(base, more)
+  local merged = {}
+  for key, value in pairs(base) do merged[key] = value end
+  for key, value in pairs(more) do merged[key] = value end
+  return merged
+end
+
 ---What `names` holds under a name, or else an error that offers the nearest.
 ---@generic T
 ---@param what string
@@ -144,6 +155,7 @@ local function of_type(name, expected)
 end
 
 schema.table = of_type("table", "a table")
+schema.text = of_type("string", "a string")
 schema.flag = of_type("boolean", "true or false")
 schema.callback = of_type("function", "a function")
 
@@ -229,7 +241,7 @@ end
 ---@param ... string
 ---@return schema.Check
 function schema.choice(noun, ...)
-  local choices = schema.as_set { ... }
+  local choices = schema.as_set { ... } or {}
   return function(value, what)
     if type(value) ~= "string" then return "a name" end
     schema.find(what, noun, choices, value)
@@ -264,6 +276,14 @@ end
 ---@return director.Filter
 function schema.filter(agents)
   return type(agents) == "table" and agents.queue or agents
+end
+
+---@param agents any One or more of what `schema.agents` accepts.
+---@return director.Filter[]
+function schema.filters(agents)
+  local filters = {}
+  for index, item in ipairs(schema.as_list(agents)) do filters[index] = schema.filter(item) end
+  return filters
 end
 
 ---@param value any

@@ -158,6 +158,12 @@ function team:alive() end
 ---@field z number
 ---@field properties table
 
+---A row of a sheet, up to its last cell that is not blank.
+---@class director.Cells
+---@field [integer] string
+---@field row integer As a spreadsheet numbers it.
+---@field line integer Of the file.
+
 ---@class director.FactsOptions
 ---@field player? table<string, boolean|number|string> Defaults until the host sets them.
 ---@field world? table<string, boolean|number|string>
@@ -593,7 +599,9 @@ function director.options(what, given, defaults) end
 ---@param category director.Category
 ---@param name string
 ---@param what? string For the message.
-function director.expect(category, name, what) end
+---@param file? string Blame this file and line instead.
+---@param line? integer
+function director.expect(category, name, what, file, line) end
 
 ---The names declared so far.
 ---@param category director.Category
@@ -604,6 +612,14 @@ function director.declared(category) end
 ---@param path string
 ---@return string
 function director.file(path) end
+
+---The rows of a .csv or .tsv file that are not blank, as trimmed UTF-8.
+---@param path string
+---@param separator? string A comma, semicolon, tab or bar. Default a comma.
+---@param most? integer Rows. Default all.
+---@return director.Cells[] rows
+---@return {row: integer, line: integer, column: integer, message: string}? fault The first bad cell.
+function director.cells(path, separator, most) end
 
 ---The file and line of the innermost caller outside the built-in library.
 ---@return string file

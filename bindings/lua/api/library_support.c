@@ -65,6 +65,36 @@ static dr_category check_category(lua_State *lua) {
     return (dr_category)(1 + luaL_checkoption(lua, 1, NULL, dr_category_names + 1));
 }
 
+static int where(lua_State *lua) {
+    char path[256];
+    int line;
+    dr_sandbox_where(lua, path, sizeof path, &line);
+    dr_push_string(lua, path);
+    lua_pushinteger(lua, line);
+    return 2;
+}
+
+/* The file and line at `index` and after it, or else the caller's. */
+static dr_place check_place(lua_State *lua, int index) {
+    if (lua_isnoneornil(lua, index)) {
+        lua_settop(lua, index - 1);
+        where(lua);
+    }
+    lua_Integer line = luaL_optinteger(lua, index + 1, 0);
+    return (dr_place){luaL_checkstring(lua, index), line > 0 && line < INT32_MAX ? (int)line : 0};
+}
+
+/* Moves the blame for the latest expectation to the file and line at 4 and 5. */
+static void place_expectation(lua_State *lua) {
+    const dr_script *script = dr_script_of(lua);
+    if (lua_isnoneornil(lua, 4) || script->mode != DR_LOADING)
+        return;
+    dr_place place = check_place(lua, 4);
+    dr_fault_learn_path(lua, place.file);
+    place.file = dr_keep_text(lua, place.file, strlen(place.file));
+    script->loading->expectations.items[script->loading->expectations.count - 1].place = place;
+}
+
 static int expect(lua_State *lua) {
     dr_category category = check_category(lua);
     dr_reading reading = dr_reading_of(lua, "%s", luaL_optstring(lua, 3, ""));
@@ -72,6 +102,7 @@ static int expect(lua_State *lua) {
     dr_format(what, sizeof what, "%s%sthe %s", reading.what, *reading.what ? ": " : "",
               dr_category_names[category]);
     dr_expect(lua, category, dr_check_name(lua, 2, what), reading.what);
+    place_expectation(lua);
     return 0;
 }
 
@@ -86,50 +117,36 @@ static int declared(lua_State *lua) {
     return 1;
 }
 
-static int file(lua_State *lua) {
-    const dr_script *script = dr_while_loading(lua, "director.file");
+const director_file *dr_check_file(lua_State *lua, const char *function) {
+    const dr_script *script = dr_while_loading(lua, function);
     dr_spelling spelling = {.wrong = luaL_checkstring(lua, 1)};
     const director_file *found = dr_find_file(script, spelling.wrong);
-    if (found) {
-        lua_pushlstring(lua, found->text, found->length);
-        return 1;
-    }
+    if (found)
+        return found;
     dr_sandbox_charge(lua, 100 * (int64_t)script->setup.file_count);
     for (size_t i = 0; i < script->setup.file_count; i++)
         dr_spelling_offer(&spelling, script->setup.files[i].path);
-    return dr_raise(lua, "the rule folder has no file \"%.200s\"%s", spelling.wrong,
-                    dr_spelling_hint(&spelling));
+    dr_raise(lua, "the rule folder has no file \"%.200s\"%s", spelling.wrong,
+             dr_spelling_hint(&spelling));
+    return NULL;
 }
 
-static int where(lua_State *lua) {
-    char path[256];
-    int line;
-    dr_sandbox_where(lua, path, sizeof path, &line);
-    dr_push_string(lua, path);
-    lua_pushinteger(lua, line);
-    return 2;
-}
-
-/* The file and line at 2 and 3, or else the caller's. */
-static dr_place check_place(lua_State *lua) {
-    if (lua_isnoneornil(lua, 2)) {
-        lua_settop(lua, 1);
-        where(lua);
-    }
-    lua_Integer line = luaL_optinteger(lua, 3, 0);
-    return (dr_place){luaL_checkstring(lua, 2), line > 0 && line < INT32_MAX ? (int)line : 0};
+static int file(lua_State *lua) {
+    const director_file *found = dr_check_file(lua, "director.file");
+    lua_pushlstring(lua, found->text, found->length);
+    return 1;
 }
 
 static int fail(lua_State *lua) {
     const char *message = luaL_checkstring(lua, 1);
-    dr_place place = check_place(lua);
+    dr_place place = check_place(lua, 2);
     dr_fault_learn_path(lua, place.file);
     return dr_raise_at(lua, place, "%s", message);
 }
 
 static int warn(lua_State *lua) {
     const char *message = luaL_checkstring(lua, 1);
-    dr_place place = check_place(lua);
+    dr_place place = check_place(lua, 2);
     char path[256];
     dr_format(path, sizeof path, "%.255s", place.file);
     dr_sandbox_charge(lua, 200);

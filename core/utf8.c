@@ -1,4 +1,4 @@
-#include "bindings/levels/utf8.h"
+#include "core/utf8.h"
 
 static const uint32_t SMALLEST_OF_LENGTH[] = {0, 0, 0x80, 0x800, 0x10000};
 
@@ -47,5 +47,17 @@ void dr_append_utf16(dr_buffer *text, const char *bytes, size_t length, bool big
             i += 2;
         }
         append_character(text, is_surrogate(code) ? 0xFFFD : code);
+    }
+}
+
+void dr_append_windows_1252(dr_buffer *text, const char *bytes, size_t length) {
+    /* From 0x80; the other bytes are their own code points. */
+    static const uint16_t EXTRAS[32] = {
+        0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
+        0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
+        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        append_character(text, byte >= 0x80 && byte < 0xA0 ? EXTRAS[byte - 0x80] : byte);
     }
 }

@@ -1,0 +1,11 @@
+-- Tables kept in spreadsheets, as .csv or .tsv files in the rule folder:
+--
+--   local sheets = require "sheets"
+--   director.queue("horde", { kinds = sheets.spawn_table("spawns.csv") })
+--   local prices = sheets.read("prices.csv", { item = "name", price = "number" })
+
+local schema = require "support.schema"
+local rows = require "sheets.rows"
+local spawn_table = require "sheets.spawn_table"
+
+return schema.module("sheets", { read = rows.read, spawn_table = spawn_table.spawn_table })
