@@ -86,7 +86,7 @@ local function step(ctx, channel)
   end
   send(channel, ctx, news)
   for key in pairs(state.listeners or {}) do
-    if not director.player(tonumber(key)) then state.listeners[key] = nil end
+    if not director.player(tonumber(key) --[[@as integer]]) then state.listeners[key] = nil end
   end
 end
 
@@ -169,7 +169,7 @@ local function check(what, channel)
     end
   end
   for _, layer in ipairs(channel.layers) do
-    for name in pairs(layer.cues or {}) do
+    for name in pairs(layer.under or {}) do
       schema.find(what, "cue", channel.by_name, name, layer.place)
     end
   end

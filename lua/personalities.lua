@@ -95,7 +95,7 @@ local function scores_of(ctx, chooser, option)
   local push = (scores.pressure or 0) - (scores.relief or 0)
   local wanted = math.max(-1, math.min((chooser.target - ctx.intensity) / 50, 1))
   local rested = ctx.time - (ctx.state.chosen_at or -math.huge)
-  scores.balance = scores.balance or 1 - math.abs(push - wanted) / 2
+  scores.balance = scores.balance or (1 - math.abs(push - wanted) / 2)
   scores.variety = scores.variety or math.min(rested / chooser.memory, 1)
   scores.whim = scores.whim or director.random()
   return scores

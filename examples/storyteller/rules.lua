@@ -36,5 +36,9 @@ personalities.define("storyteller", {
 })
 
 director.sim {
-  kinds = { medkit = { when = { health = { at_most = 70 } }, add = { health = 50 } } },
+  bot = { damage = 50, notice = 20 },
+  kinds = {
+    raider = { damage = 2 },
+    medkit = { when = { health = { at_most = 70 } }, add = { health = 50 } },
+  },
 }

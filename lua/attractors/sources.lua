@@ -87,7 +87,7 @@ end
 
 ---@param town attractors.Town
 ---@param attractor {name: string, place: schema.Place}
----@param at places.Point
+---@param at places.Located
 ---@return attractors.Source?
 function attractors.put(town, attractor, at)
   local sources = town.state.sources

@@ -22,6 +22,8 @@ local music = {}
 ---@field name string
 ---@field place schema.Place
 ---@field read fun(player: director.Player, ctx: director.Context, layer: music.Layer): number
+---@field in_phase? table<string, boolean>
+---@field under? table<string, boolean> Its cues.
 ---@field filter? director.Filter
 
 local SOURCES = {
@@ -72,7 +74,7 @@ function music.layer(name, options)
   local source = SOURCES[layer.from] or { range = { 0, 1 }, read = layer.from }
   layer.name, layer.place, layer.filter = name, schema.here(), cues.threat_filter(layer.threat)
   layer.read, layer.range = source.read, layer.range or source.range
-  layer.phases, layer.cues = schema.as_set(layer.phases), schema.as_set(layer.cues)
+  layer.in_phase, layer.under = schema.as_set(layer.phases), schema.as_set(layer.cues)
   return setmetatable(layer, music.Layer)
 end
 
@@ -82,8 +84,8 @@ end
 ---@param ctx director.Context
 ---@return number
 local function target_of(layer, listener, player, ctx)
-  if layer.phases and not layer.phases[ctx.phase] then return 0 end
-  if layer.cues and not layer.cues[listener.cue] then return 0 end
+  if layer.in_phase and not layer.in_phase[ctx.phase] then return 0 end
+  if layer.under and not layer.under[listener.cue] then return 0 end
   local value = layer.read(player, ctx, layer)
   if type(value) ~= "number" or value ~= value then
     schema.refuse(('layer "%s"'):format(layer.name), "`from` must give a number", layer.place)

@@ -20,10 +20,11 @@ local function doubtful_mark(text)
   return text:match("^[-+]?[1-9]%d?%d?([.,])%d%d%d$")
 end
 
----The decimal mark that a text proves its sheet to use, if any.
+---The decimal mark that a text proves its sheet to use; or "?" for a comma that is in doubt.
 ---@param text string
 ---@return string?
 function numbers.evidence(text)
+  if doubtful_mark(text) == "," then return "?" end
   local mark = text:match("([.,])%d+[%% ]*$")
   local is_repeated = mark and select(2, text:gsub("%" .. mark, "")) > 1
   return not is_repeated and not doubtful_mark(text) and mark or nil

@@ -64,7 +64,7 @@ local function find_decimal(reading, rows)
     end
   end
   if marks[","] then return not marks["."] and "," or nil end
-  return (marks["."] or reading.header.separator == ",") and "." or nil
+  return (marks["."] or reading.header.separator == "," and not marks["?"]) and "." or nil
 end
 
 ---@param reading sheets.Reading

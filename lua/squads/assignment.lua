@@ -55,7 +55,7 @@ end
 
 ---Each living player counts 1 on the spot, falling to 0 at `reach`.
 ---@param players places.Point[]
----@param at places.Point
+---@param at director.Marker
 ---@param reach number
 ---@return number
 local function influence_at(players, at, reach)

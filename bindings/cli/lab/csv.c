@@ -1,7 +1,7 @@
 #include "bindings/cli/lab/csv.h"
 
 #include "bindings/cli/command.h"
-#include "bindings/levels/utf8.h"
+#include "core/utf8.h"
 
 #include <string.h>
 

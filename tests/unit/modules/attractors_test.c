@@ -168,19 +168,26 @@ static char *long_sheet(int rows) {
     return sheet;
 }
 
-TEST(a_crowd_with_a_long_sheet_stays_within_budget_and_survives_a_save) {
-    char *sheet = long_sheet(3000);
-    const char *script = TOWN("depth = 16, rest = 0, a.attractor('bell', { every = 1, stimulus = "
+/* Gives the number of reactions. */
+static size_t play_crowd(int agents, int rows) {
+    char *sheet = long_sheet(rows);
+    const char *script = TOWN("depth = 16, rest = 0, a.attractor('bell', { every = 3, stimulus = "
                               "'bang', radius = 40 })");
     stage *set = open_town(script, sheet);
-    add_folk(set, 1000, 40, 0.7);
-    stage_run(set, 4);
+    add_folk(set, agents, 40, 0.7);
+    stage_run(set, 7);
     theatre_check_twin(set, open_town(script, sheet), 3);
-    assert_true(stage_count(set, DIRECTOR_ORDER, "idle") > 1000);
+    size_t reactions = stage_count(set, DIRECTOR_ORDER, "idle");
     const director_value *shown = director_field(stage_query(set, "modules"), "town");
     assert_non_null(director_field(shown, "recent"));
     theatre_close(set);
     free(sheet);
+    return reactions;
+}
+
+TEST(a_crowd_with_a_long_sheet_stays_within_budget_and_survives_a_save) {
+    assert_true(play_crowd(150, 750) > 2 * (size_t)150);
+    assert_true(play_crowd(1000, 5000) >= 1000);
 }
 
 TEST(mistakes_are_caught_at_load) {

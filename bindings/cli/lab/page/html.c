@@ -1,6 +1,6 @@
 #include "bindings/cli/lab/page/html.h"
 
-#include "bindings/levels/utf8.h"
+#include "core/utf8.h"
 
 #include <math.h>
 #include <string.h>
