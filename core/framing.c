@@ -79,6 +79,10 @@ bool dr_save_open(dr_bytes save, dr_bytes *state, uint64_t *rules_hash, char *me
     return true;
 }
 
+bool dr_is_recording(dr_bytes file) {
+    return is_signed(file, &recording_format);
+}
+
 void dr_recording_begin(dr_buffer *out) {
     put_signature(out, &recording_format);
 }

@@ -19,6 +19,8 @@ bool dr_save_open(dr_bytes save, dr_bytes *state, uint64_t *rules_hash, char *me
 
 enum { DR_RECORDING_HEADER = 16, DR_BLOCK_HEADER = 8, DR_BLOCK_CHECKSUM = 4 };
 
+/* Whether it begins as a recording of any version does. */
+bool dr_is_recording(dr_bytes file);
 void dr_recording_begin(dr_buffer *out);
 /* Whether it has the signature of one, whatever state it is in. */
 bool dr_looks_like_recording(dr_bytes file);

@@ -33,6 +33,13 @@ static director_status tick_until_break(director_match *handle, dr_time elapsed)
     return status;
 }
 
+void dr_tell_observer(director_match *handle) {
+    handle->busy = true;
+    if (handle->observer.ticked)
+        handle->observer.ticked(handle->observer.user, handle);
+    handle->busy = false;
+}
+
 director_status director_tick(director_match *match, double dt) {
     director_status status = dr_admit(match);
     if (status != DIRECTOR_OK)
@@ -43,11 +50,8 @@ director_status director_tick(director_match *match, double dt) {
     status = match->context.breakpoints.count
                  ? tick_until_break(match, elapsed)
                  : dr_submit(match, &(dr_input){DR_INPUT_TICK, .with.elapsed = elapsed});
-    if (match->observer.ticked && !match->rehearsal) {
-        match->busy = true;
-        match->observer.ticked(match->observer.user, match);
-        match->busy = false;
-    }
+    if (match->observer.ticked && !match->rehearsal)
+        dr_tell_observer(match);
     return status;
 }
 

@@ -80,6 +80,11 @@ director_status dr_key_for(director_match *handle, const char *what, const char 
 /* Decodes `bytes` as the answer to the current call. `answer` may be NULL. */
 director_status dr_give_answer(director_match *handle, const director_value **answer);
 
+/* ---- frame.c ---- */
+
+/* That a tick has ended. */
+void dr_tell_observer(director_match *handle);
+
 /* ---- submit.c ---- */
 
 /* Checks an input and applies it. Every change from outside goes through here. The caller has been

@@ -14,10 +14,11 @@ director_status dr_write_state(director_match *handle, dr_buffer *out, dr_state_
     dr_match_visit(handle->match, &visitor);
     dr_visit_leave(&visitor);
     dr_put_string(out, NULL, "lasting");
-    if (!dr_script_write_state(handle->script, out, report, user))
-        return dr_fail_with(handle, dr_script_fault(handle->script));
+    bool written = dr_script_write_state(handle->script, out, report, user);
     dr_end(out);
-    return handle->context.memory.failed ? DIRECTOR_OUT_OF_MEMORY : DIRECTOR_OK;
+    if (handle->context.memory.failed)
+        return DIRECTOR_OUT_OF_MEMORY;
+    return written ? DIRECTOR_OK : dr_fail_with(handle, dr_script_fault(handle->script));
 }
 
 typedef struct rebuild {

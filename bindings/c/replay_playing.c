@@ -169,13 +169,23 @@ static bool tick_continues(director_replay *replay) {
     return next && next->type == DR_RECORD_TICK && next->fields[1].as.boolean;
 }
 
-bool director_replay_next(director_replay *replay) {
-    if (!replay || replay->handle->busy)
-        return false;
+static bool play_tick(director_replay *replay) {
     bool ticked = false;
     while (replay->status == DIRECTOR_OK && !replay->ended && (!ticked || tick_continues(replay)))
         ticked |= play_passage(replay);
     return ticked && replay->status == DIRECTOR_OK;
+}
+
+bool director_replay_next(director_replay *replay) {
+    if (!replay || replay->handle->busy)
+        return false;
+    director_match *handle = replay->handle;
+    handle->context.stopped_at = 0;
+    if (!play_tick(replay))
+        return false;
+    handle->debugger.paused |= handle->context.stopped_at != 0;
+    dr_tell_observer(handle);
+    return true;
 }
 
 /* A recording may begin before the game has loaded anything. */
@@ -209,9 +219,13 @@ director_status director_replay_seek(director_replay *replay, uint64_t step) {
         return DIRECTOR_INVALID_ARGUMENT;
     if (replay->handle->busy)
         return DIRECTOR_BUSY;
+    director_observer observer = replay->handle->observer;
+    replay->handle->observer = (director_observer){0};
     if (step <= replay->info.played)
         dr_replay_restart(replay);
-    while (replay->info.played < step && director_replay_next(replay))
+    while (replay->info.played < step && play_tick(replay))
         continue;
+    replay->handle->observer = observer;
+    replay->handle->context.stopped_at = 0;
     return replay->status;
 }

@@ -1,6 +1,7 @@
 #include "bindings/cli/connection.h"
 
 #include "bindings/cli/diagnostics.h"
+#include "bindings/cli/recorded_match.h"
 #include "bindings/cli/setup.h"
 #include "bindings/cli/simulated_match.h"
 
@@ -28,6 +29,7 @@ struct cli_connection {
     uv_timer_t patience;
     int open_handles;
 
+    cli_recorded_match *recorded;
     cli_simulated_match *simulated;
     director_client *client;
 
@@ -234,26 +236,37 @@ static int attach(cli_connection *connection, int port) {
     return CLI_SUCCESS;
 }
 
-static int simulate(cli_connection *connection, const cli_arguments *arguments, bool paused) {
-    int status =
-        cli_simulated_match_open(&connection->loop->uv, arguments, paused, &connection->simulated);
-    if (status == CLI_SUCCESS &&
-        director_client_connect(cli_simulated_match_service(connection->simulated), NULL, receive,
-                                connection, &connection->client) != DIRECTOR_OK)
-        return cli_fail("out of memory");
-    return status;
+static int join(cli_connection *connection, director_service *service) {
+    return director_client_connect(service, NULL, receive, connection, &connection->client) ==
+                   DIRECTOR_OK
+               ? CLI_SUCCESS
+               : cli_fail("out of memory");
+}
+
+static int open_operand(cli_connection *connection, const cli_arguments *arguments, bool paused) {
+    uv_loop_t *loop = &connection->loop->uv;
+    const char *path = cli_operand(arguments, 0);
+    int status = cli_is_recording(path)
+                     ? cli_recorded_match_open(loop, path, &connection->recorded)
+                     : cli_simulated_match_open(loop, arguments, paused, &connection->simulated);
+    if (status != CLI_SUCCESS)
+        return status;
+    return join(connection, connection->recorded
+                                ? cli_recorded_match_service(connection->recorded)
+                                : cli_simulated_match_service(connection->simulated));
 }
 
 static int check_usage(const cli_arguments *arguments) {
-    static const cli_option *const simulated_only[] = {CLI_SETUP_OPTIONS};
+    static const cli_option *const simulated_only[] = {CLI_SETUP_OPTIONS, cli_record_options};
     bool connect = cli_given(arguments, "connect");
     if (connect == (cli_operand(arguments, 0) != NULL))
         return cli_usage_error(arguments, "expected either RULES or --connect PORT");
-    for (size_t i = 0; connect && i < DR_COUNT_OF(simulated_only); i++)
+    bool simulated = !connect && !cli_is_recording(cli_operand(arguments, 0));
+    for (size_t i = 0; !simulated && i < DR_COUNT_OF(simulated_only); i++)
         for (const cli_option *option = simulated_only[i]; option->name; option++)
             if (cli_given(arguments, option->name))
-                return cli_usage_error(arguments, "--%s is for a simulated match, not --connect",
-                                       option->name);
+                return cli_usage_error(arguments, "--%s is for a simulated match, not %s",
+                                       option->name, connect ? "--connect" : "a recording");
     return CLI_SUCCESS;
 }
 
@@ -274,7 +287,7 @@ int cli_connection_open(cli_loop *loop, const cli_arguments *arguments, bool pau
     made->open_handles = 3;
     status = cli_given(arguments, "connect")
                  ? attach(made, (int)cli_number(arguments, "connect", 0))
-                 : simulate(made, arguments, paused);
+                 : open_operand(made, arguments, paused);
     if (status == CLI_SUCCESS)
         *connection = made;
     else
@@ -300,6 +313,7 @@ static void on_handle_closed(uv_handle_t *handle) {
 void cli_connection_close(cli_connection *connection) {
     if (!connection)
         return;
+    cli_recorded_match_close(connection->recorded);
     cli_simulated_match_close(connection->simulated);
     director_json_destroy(connection->answer);
     dr_buffer_release(&connection->inbox);

@@ -1,5 +1,5 @@
-/* JSON-RPC to a simulated match in this process, or to a running game. Tools cannot tell which,
- * except by the methods that it has. */
+/* JSON-RPC to a simulated match or a recording in this process, or to a running game. Tools cannot
+ * tell which, except by the methods that it has. */
 #ifndef CLI_CONNECTION_H
 #define CLI_CONNECTION_H
 

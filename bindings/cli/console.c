@@ -12,6 +12,7 @@ static const cli_option console_options[] = {
 static bool meet_match(console *self, int64_t id) {
     const director_value *answer = console_call(self, "methods", NULL);
     self->simulated = director_field(director_field(answer, "methods"), "run") != NULL;
+    self->recorded = director_field(director_field(answer, "methods"), "seek") != NULL;
     const director_value *matches =
         answer ? director_field(console_call(self, "matches", NULL), "matches") : NULL;
     for (size_t i = 0; i < director_item_count(matches); i++)
@@ -41,9 +42,13 @@ static void greet(console *self, const director_value *state) {
     char path[CLI_MAX_PATH];
     find_file_to_edit(self, state, path);
     printf("Director %s. %s%s\n", director_version(),
-           self->simulated ? "Bots are playing a match" : "Attached to a running game",
+           self->recorded    ? "This is a recording"
+           : self->simulated ? "Bots are playing a match"
+                             : "Attached to a running game",
            console_flag(state, "paused") ? ", which is paused: :run starts it." : ".");
-    if (path[0])
+    if (self->recorded)
+        printf("%s:seek 90%s goes to that second.\n", bold, plain);
+    else if (path[0])
         printf("Edit %s%s%s and save it: the match changes at once.\n", bold, path, plain);
     printf("Type Lua, or try %s:status%s, %s:why%s and %s:map%s. %s:help%s lists the rest, and "
            "Ctrl-D leaves.\n",
@@ -123,13 +128,14 @@ static int run(const cli_arguments *arguments) {
 
 const cli_command cli_console_command = {
     .name = "console",
-    .operands = "(RULES | --connect PORT)",
+    .operands = "(RULES | RECORDING | --connect PORT)",
     .most_operands = 1,
     .summary = "question and tweak a match as it runs",
     .details =
         "Bots play RULES in real time, and each save takes effect at once; or --connect\n"
         "attaches to a running game. Type :help at the prompt. Piped input runs on a paused\n"
-        "match, so a script gives the same output each time.\n",
+        "match, so a script gives the same output each time. In a recording, :seek to a\n"
+        "moment and ask :why.\n",
     .options = {cli_connection_options, console_options, cli_record_options, CLI_SETUP_OPTIONS},
     .run = run,
 };

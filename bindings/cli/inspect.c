@@ -59,7 +59,7 @@ static int run(const cli_arguments *arguments) {
 
 const cli_command cli_inspect_command = {
     .name = "inspect",
-    .operands = "(RULES | --connect PORT)",
+    .operands = "(RULES | RECORDING | --connect PORT)",
     .most_operands = 1,
     .summary = "watch and tweak a match in the browser",
     .details = "Bots play RULES in real time, and each save takes effect at once; or --connect\n"

@@ -1,7 +1,8 @@
 #include "bindings/cli/simulated_match.h"
 
 #include "bindings/cli/diagnostics.h"
-#include "bindings/cli/setup.h"
+#include "bindings/cli/method_table.h"
+#include "bindings/cli/rewinding.h"
 #include "bindings/service/fields.h"
 
 #include <director/live.h>
@@ -13,6 +14,7 @@ enum { BEAT_MILLISECONDS = 20, LONGEST_RUN = 3600, MOST_STEPS = 36000 };
 struct cli_simulated_match {
     cli_setup setup;
     cli_game game;
+    cli_past past;
     director_service *service;
     const director_served *served;
     director_live *live;
@@ -44,6 +46,11 @@ static void end_frames(cli_simulated_match *simulated) {
         (void)director_set_speed(simulated->game.match, simulated->speed);
 }
 
+static director_status play_frame(cli_simulated_match *simulated) {
+    cli_past_remember(&simulated->past, &simulated->game);
+    return dr_sim_tick(simulated->game.sim);
+}
+
 static void on_beat(uv_timer_t *timer) {
     cli_simulated_match *simulated = timer->data;
     director_match *match = simulated->game.match;
@@ -54,7 +61,7 @@ static void on_beat(uv_timer_t *timer) {
         uint64_t deadline = uv_hrtime() + (uint64_t)BEAT_MILLISECONDS * 1000000;
         begin_frames(simulated);
         while (simulated->owed >= frame && !director_paused(match) && uv_hrtime() < deadline) {
-            director_status status = dr_sim_tick(simulated->game.sim);
+            director_status status = play_frame(simulated);
             if (complain(simulated, status) != DIRECTOR_OK)
                 (void)director_pause(match, true);
             simulated->owed -= frame;
@@ -76,17 +83,13 @@ static director_status answer(cli_simulated_match *simulated, director_call *cal
     return status;
 }
 
-static director_status run(void *user, director_call *call) {
-    cli_simulated_match *simulated = user;
+static director_status play_until(cli_simulated_match *simulated, director_call *call, double end) {
     director_match *match = simulated->game.match;
-    double seconds = number_param(call, "seconds", 0), end = director_time(match) + seconds;
-    if (seconds < 0 || seconds > LONGEST_RUN)
-        return director_call_fail(call, DIRECTOR_INVALID_ARGUMENT, "seconds must be 0 to 3600");
     bool was_paused = director_paused(match);
     director_status status = director_pause(match, false);
     begin_frames(simulated);
     while (status == DIRECTOR_OK && director_time(match) < end - 1e-6 && !director_paused(match))
-        status = dr_sim_tick(simulated->game.sim);
+        status = play_frame(simulated);
     end_frames(simulated);
     dr_fields result = {0};
     dr_fields_number(&result, "time", director_time(match));
@@ -98,6 +101,28 @@ static director_status run(void *user, director_call *call) {
     return answer(simulated, call, status);
 }
 
+static director_status run(void *user, director_call *call) {
+    cli_simulated_match *simulated = user;
+    double seconds = number_param(call, "seconds", 0);
+    if (seconds < 0 || seconds > LONGEST_RUN)
+        return director_call_fail(call, DIRECTOR_INVALID_ARGUMENT, "seconds must be 0 to 3600");
+    return play_until(simulated, call, director_time(simulated->game.match) + seconds);
+}
+
+/* The rest of the way from a snapshot is played, unless it is so far that edited rules would lead
+ * to some other moment. */
+static director_status go_back(void *user, director_call *call) {
+    cli_simulated_match *simulated = user;
+    cli_game *game = &simulated->game;
+    double seconds = number_param(call, "seconds", 0), goal = director_time(game->match) - seconds;
+    if (seconds < 0)
+        return director_call_fail(call, DIRECTOR_INVALID_ARGUMENT, "seconds must not be negative");
+    director_status status = cli_past_return(&simulated->past, game, goal);
+    if (status != DIRECTOR_OK)
+        return director_call_fail(call, status, game->message);
+    return play_until(simulated, call, goal < director_time(game->match) + 1 ? goal : 0);
+}
+
 /* A game's steps wait for its next ticks; these have run by the time of the answer. */
 static director_status step(void *user, director_call *call) {
     cli_simulated_match *simulated = user;
@@ -107,7 +132,7 @@ static director_status step(void *user, director_call *call) {
     director_status status = director_step(simulated->game.match, (uint32_t)steps);
     begin_frames(simulated);
     for (uint32_t i = 0; i < (uint32_t)steps && status == DIRECTOR_OK; i++)
-        status = dr_sim_tick(simulated->game.sim);
+        status = play_frame(simulated);
     end_frames(simulated);
     return answer(simulated, call, status);
 }
@@ -143,15 +168,14 @@ static director_status pin(void *user, director_call *call) {
 }
 
 static director_status serve(cli_simulated_match *simulated, const cli_arguments *arguments) {
-    static const struct {
-        const char *name, *params;
-        director_method run;
-    } methods[] = {
+    static const cli_method methods[] = {
         {"run", "seconds:number", run},
         {"step", "steps?:integer", step},
         {"speed", "speed:number", set_speed},
         {"move", "player:integer x:number y:number z?:number", move},
         {"pin", "player?:integer name:string value:any", pin},
+        {"rewind", "seconds:number", go_back},
+        {0},
     };
     cli_level_flags flags;
     (void)cli_read_level_flags(&flags, arguments); /* the setup has checked them */
@@ -166,10 +190,7 @@ static director_status serve(cli_simulated_match *simulated, const cli_arguments
     if (status == DIRECTOR_OK)
         status = director_service_attach(simulated->service, simulated->game.match, &source,
                                          &simulated->served);
-    for (size_t i = 0; i < DR_COUNT_OF(methods) && status == DIRECTOR_OK; i++)
-        status = director_service_add_method(simulated->service, methods[i].name, methods[i].params,
-                                             methods[i].run, simulated);
-    return status;
+    return status == DIRECTOR_OK ? cli_add_methods(simulated->service, methods, simulated) : status;
 }
 
 static int start(cli_simulated_match *simulated, const cli_arguments *arguments) {
@@ -203,6 +224,7 @@ int cli_simulated_match_open(uv_loop_t *loop, const cli_arguments *arguments, bo
     uv_timer_init(loop, &made->beat);
     made->beat.data = made;
     made->speed = 1;
+    made->past.memory = dr_memory_from(NULL);
     int status = start(made, arguments);
     if (status != CLI_SUCCESS) {
         cli_simulated_match_close(made);
@@ -229,6 +251,7 @@ void cli_simulated_match_close(cli_simulated_match *simulated) {
         return;
     director_live_stop(simulated->live);
     director_service_destroy(simulated->service);
+    cli_past_close(&simulated->past);
     cli_game_close(&simulated->game);
     cli_setup_release(&simulated->setup);
     uv_close((uv_handle_t *)&simulated->beat, free_simulated);

@@ -207,6 +207,6 @@ enum { DR_MAX_CROWDED_FAULTS = 4 };
 
 /* Once loading has ended. An actor's account is its `state`. False when out of memory. */
 bool dr_open_accounts(dr_script *script);
-void dr_note_exhaustion(void *script);
+void dr_note_exhaustion(void *user);
 
 #endif

@@ -1,7 +1,6 @@
 #include "core/recording/writer.h"
 
 #include <math.h>
-#include <string.h>
 
 void dr_writer_open(dr_writer *writer, dr_memory *memory) {
     writer->records.memory = writer->moves.memory = memory;
@@ -84,20 +83,6 @@ static bool is_same_view(const director_view *a, const director_view *b) {
            is_identical(a->offset_y, b->offset_y);
 }
 
-static bool is_same_fact(const dr_fact *fact, const director_value *value) {
-    if (!fact || fact->value.type != value->type)
-        return false;
-    const director_value *held = &fact->value;
-    if (value->type == DIRECTOR_STRING)
-        return held->count == value->count &&
-               (held->count == 0 || memcmp(held->as.string, value->as.string, held->count) == 0);
-    if (value->type == DIRECTOR_NUMBER)
-        return is_identical(held->as.number, value->as.number);
-    if (value->type == DIRECTOR_INTEGER)
-        return held->as.integer == value->as.integer;
-    return value->type == DIRECTOR_BOOLEAN && held->as.boolean == value->as.boolean;
-}
-
 static bool can_leave_out(dr_writer *writer, const dr_match *match, const dr_input *input) {
     const dr_player *player = dr_players_find(&match->players, input->player);
     switch (input->type) {
@@ -112,9 +97,6 @@ static bool can_leave_out(dr_writer *writer, const dr_match *match, const dr_inp
         return player->alive == input->on;
     case DR_INPUT_VIEW:
         return is_same_view(&player->view, input->with.view);
-    case DR_INPUT_FACT:
-        return is_same_fact(dr_facts_find(player ? &player->facts : &match->facts, input->name),
-                            &input->with.value);
     default:
         return false;
     }

@@ -71,6 +71,37 @@ static void run(console *self, const console_words *words) {
     }
 }
 
+static void go_back(console *self, const console_words *words) {
+    double seconds = 0;
+    dr_fields params = {0};
+    if (!self->simulated) {
+        console_fail(self, "a running game cannot be rewound; record it, and open the recording");
+        return;
+    }
+    if (!console_read_number(self, words->items[0], &seconds))
+        return;
+    dr_fields_number(&params, "seconds", seconds);
+    if (console_call(self, "rewind", &params))
+        console_show_clock(self);
+}
+
+static void seek(console *self, const console_words *words) {
+    double time = 0;
+    dr_fields params = {0};
+    if (!self->recorded) {
+        console_fail(self, ":seek is for a recording; here, use :run and :rewind");
+        return;
+    }
+    if (!console_read_number(self, words->items[0], &time))
+        return;
+    dr_fields_number(&params, "time", time);
+    const director_value *result = console_call(self, "seek", &params);
+    if (console_flag(result, "stopped"))
+        puts("the recording ends here");
+    if (result)
+        console_show_clock(self);
+}
+
 static void speed(console *self, const console_words *words) {
     double factor;
     if (!console_read_number(self, words->items[0], &factor))
@@ -107,6 +138,8 @@ const console_command console_clock_commands[] = {
     {"pause", "", 0, 0, false, "", "stop the director's clock", pause_clock},
     {"step", "[N]", 0, 1, false, "", "run one step, or N, and stay paused", step},
     {"run", "[SECONDS]", 0, 1, false, "", "carry on; or play that long at once", run},
+    {"rewind", "SECONDS", 1, 1, false, "", "go back, keeping your edits and tweaks", go_back},
+    {"seek", "TIME", 1, 1, false, "", "go to that second of a recording", seek},
     {"speed", "FACTOR", 1, 1, false, "", "1 is real time", speed},
     {"break", "[RULE|PHASE]", 0, 1, false, "rules phases", "pause when it fires or begins",
      add_breakpoint},

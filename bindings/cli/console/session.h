@@ -17,7 +17,8 @@ typedef struct console {
     cli_connection *connection;
     dr_memory memory;
     char rules[CLI_MAX_PATH]; /* where the match reads them; "" if nowhere */
-    bool simulated;
+    bool simulated;           /* this process plays it: with bots, or from a recording */
+    bool recorded;
     struct console_editor *editor; /* NULL unless on a terminal */
     dr_buffer statement;           /* the lines of one that is unfinished */
     console_watch watches[CONSOLE_MAX_WATCHES];

@@ -38,11 +38,15 @@ static void warn_if_unknown(console *self, const char *list, const char *name, c
     printf("note: %s \"%s\"%s\n", remark, name, dr_spelling_hint(&spelling));
 }
 
+static bool has_bots(const console *self) {
+    return self->simulated && !self->recorded;
+}
+
 static bool send_fact(console *self, int64_t player, const char *name, director_value value) {
     dr_fields params = {0}, facts = {0};
     if (player != DIRECTOR_WORLD)
-        dr_fields_integer(&params, self->simulated ? "player" : "id", player);
-    if (self->simulated) {
+        dr_fields_integer(&params, has_bots(self) ? "player" : "id", player);
+    if (has_bots(self)) {
         dr_fields_text(&params, "name", name);
         dr_fields_put(&params, "value", value);
         return console_call(self, "pin", &params) != NULL;
@@ -64,7 +68,7 @@ static void fact(console *self, const console_words *words) {
         return;
     if (value.type == DIRECTOR_NIL)
         printf("%s is left to the game\n", name);
-    else if (self->simulated)
+    else if (has_bots(self))
         printf("%s is held there until :fact %s %s nil\n", name, words->items[0], name);
     else
         printf("%s is set, until the game sets it again\n", name);
@@ -93,15 +97,15 @@ static void move(console *self, const console_words *words) {
     if (!read_player(self, words->items[0], &player))
         return;
     dr_fields fields = {0};
-    dr_fields_integer(&fields, self->simulated ? "player" : "id", player);
+    dr_fields_integer(&fields, has_bots(self) ? "player" : "id", player);
     for (size_t i = 0; i < DR_COUNT_OF(axes) && i + 1 < words->count; i++) {
         double coordinate;
         if (!console_read_number(self, words->items[i + 1], &coordinate))
             return;
         dr_fields_number(&fields, axes[i], coordinate);
     }
-    if (self->simulated ? console_call(self, "move", &fields) != NULL
-                        : stage_one(self, "players", &fields))
+    if (has_bots(self) ? console_call(self, "move", &fields) != NULL
+                       : stage_one(self, "players", &fields))
         printf("player %s is moved\n", words->items[0]);
 }
 

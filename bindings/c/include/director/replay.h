@@ -83,10 +83,11 @@ DIRECTOR_API director_match *director_replay_match(const director_replay *replay
 DIRECTOR_API const director_replay_info *director_replay_get_info(const director_replay *replay);
 
 /* Plays the next tick and the inputs before it; read its commands from the match. Gives false at
- * the end, or when the status is no longer DIRECTOR_OK. */
+ * the end, or when the status is no longer DIRECTOR_OK. A breakpoint marks the match as paused, and
+ * the next call plays on regardless. */
 DIRECTOR_API bool director_replay_next(director_replay *replay);
 /* Plays until that many steps have been played, or to the end. Unless the step lies ahead, it
- * starts again from the beginning. */
+ * starts again from the beginning. The match's observer hears none of it. */
 DIRECTOR_API director_status director_replay_seek(director_replay *replay, uint64_t step);
 /* DIRECTOR_DIVERGED once a step has differed; DIRECTOR_BAD_DATA once damage has been reached. */
 DIRECTOR_API director_status director_replay_status(const director_replay *replay);
