@@ -113,6 +113,9 @@ class SamplesTest(ProgramTest):
         for page in ("service", "hot-reload", "console"):
             self.check_page(f"docs/{page}.md")
 
+    def test_saves_guide(self):
+        self.check_page("docs/saves.md")
+
     def test_coop_guides(self):
         for page in ("presets", "co-op"):
             self.check_page(f"docs/{page}.md")
