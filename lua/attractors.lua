@@ -122,8 +122,8 @@ end
 ---@param town attractors.Town
 local function keep_up(town)
   local state = town.state
-  if state.level == director.level.serial() then return end
-  state.level, state.seed = director.level.serial(), director.random(1 << 40)
+  if state.town_level == director.level.serial() then return end
+  state.town_level, state.seed = director.level.serial(), director.random(1 << 40)
   state.people, state.roster, state.turn, state.waiting, state.recent = {}, {}, 0, {}, {}
   state.sources, state.dealt, state.errands = {}, {}, {}
   state.reacted, state.dropped, state.longest = 0, 0, { depth = 0, chain = "none" }

@@ -69,8 +69,9 @@ static director_status why(director_match *handle, const director_value *argumen
         dr_why_match(&reasons);
     else if (!name || !dr_why_named(&reasons, name))
         dr_why_agent(&reasons, agent_named_by(argument));
-    if (whole || name)
-        dr_script_why(handle->script, &reasons, name);
+    char id[24];
+    dr_format(id, sizeof id, "%.0f", whole ? 0 : (double)agent_named_by(argument));
+    dr_script_why(handle->script, &reasons, whole || name ? name : id);
     bool known = reasons.all.length > 0;
     dr_reasons_end(&reasons);
     if (known)

@@ -28,6 +28,7 @@ local assignment = {}
 
 local MOST_MEMBERS = 300
 local MOST_SITES = 64
+local MOST_PLAYERS = 16 -- of a larger team, this many stand for all
 local WORK = 300 -- members weighed or handed out in one step
 local LOYALTY = 0.5 -- a site sees its own members as this much nearer, so that they do not swap
 local INDEXES = 1024 -- above MOST_MEMBERS, so that a distance and an index pack into one integer
@@ -35,7 +36,7 @@ local INDEXES = 1024 -- above MOST_MEMBERS, so that a distance and an index pack
 ---@param squad squads.Squad
 ---@return squads.Member[]
 function assignment.members(squad)
-  local members = {}
+  local members, seen = {}, {}
   for _, filter in ipairs(squad.filters) do
     for _, agent in ipairs(director.agents(filter)) do
       if #members == MOST_MEMBERS then
@@ -43,9 +44,9 @@ function assignment.members(squad)
           squad.place.file, squad.place.line)
         return members
       end
-      if not (agent.tag and agent.tag:find("^encounter:")) then
+      if not (seen[agent.id] or agent.tag and agent.tag:find("^encounter:")) then
         ---@cast agent squads.Member
-        agent.key = "" .. agent.id
+        agent.key, seen[agent.id] = "" .. agent.id, true
         members[#members + 1] = agent
       end
     end
@@ -68,6 +69,19 @@ local function influence_at(players, at, reach)
   return influence
 end
 
+---@param ctx director.Context
+---@return places.Point[] positions
+---@return number worth How many players each stands for.
+local function sample_players(ctx)
+  local living, positions = places.living(ctx), {}
+  local count = math.min(#living, MOST_PLAYERS)
+  for index = 1, count do
+    local player = living[index * #living // count]
+    positions[index] = { x = player.x, y = player.y, z = player.z }
+  end
+  return positions, #living / math.max(count, 1)
+end
+
 ---@param objective squads.Objective
 ---@param marker director.Marker
 ---@param influence number
@@ -85,10 +99,7 @@ end
 ---@param squad squads.Squad
 ---@return squads.Round
 function assignment.begin(ctx, squad)
-  local sites, players = {}, {}
-  for index, player in ipairs(places.living(ctx)) do
-    players[index] = { x = player.x, y = player.y, z = player.z }
-  end
+  local sites, players, worth = {}, sample_players(ctx)
   for _, objective in ipairs(squad.objectives) do
     local active = squad.state.switched and squad.state.switched[objective.name]
     if active == nil then active = objective.active end
@@ -99,7 +110,8 @@ function assignment.begin(ctx, squad)
           objective.place.file, objective.place.line)
         break
       end
-      local site = new_site(objective, marker, influence_at(players, marker, objective.reach))
+      local influence = worth * influence_at(players, marker, objective.reach)
+      local site = new_site(objective, marker, influence)
       site.key = objective.name .. " " .. index
       site.active = active and (not objective.contested or site.influence > 0) or false
       sites[#sites + 1] = site

@@ -39,6 +39,8 @@ local RANKS = { territory = 1, fallback = 2, last_stand = 3, routed = 4 }
 local LOOKS_EVERY = 0.5 -- seconds
 local DEPLOYS_WITHIN = 30 -- seconds
 local ROUT_LASTS = 8 -- seconds before those who are out of sight are taken away
+local MOST_AGENTS = 200
+local SIGHT_LINES = 100 -- tried in one look
 local ESCAPE = director.metres(30)
 
 ---@class squads.Encounter: squads.EncounterOptions
@@ -130,10 +132,20 @@ local function has_escaped(players, agent)
   return true
 end
 
+---Takes away those who have got clear. Of a large force, only some are looked at each time.
 ---@param ctx director.Context
+---@param agents director.Agent[]
+local function let_escape(ctx, agents)
+  local players = places.living(ctx)
+  for _ = 1, math.min(#agents, SIGHT_LINES // math.max(#players, 1)) do
+    local agent = table.remove(agents, director.random(#agents))
+    if has_escaped(players, agent) then director.despawn(agent.id) end
+  end
+end
+
 ---@param encounter squads.Encounter
 ---@param agent director.Agent
-local function command(ctx, encounter, agent)
+local function command(encounter, agent)
   local state, key = encounter.state, "" .. agent.id
   local stage, at = state.stage, state.at
   if stage ~= "routed" then
@@ -142,8 +154,6 @@ local function command(ctx, encounter, agent)
       { x = at.x, y = at.y, z = at.z, radius = encounter.radius, stage = stage })
   elseif not state.orders[key] then
     director.order(agent.id, "flee", { radius = ESCAPE, stage = stage })
-  elseif ctx.time - state.since >= ROUT_LASTS and has_escaped(places.living(ctx), agent) then
-    director.despawn(agent.id)
   end
   state.orders[key] = encounter.radius
 end
@@ -161,8 +171,11 @@ local function fight(ctx, encounter)
   local alive, pending = headcount(encounter)
   if alive + pending == 0 then return enter(ctx, encounter, "over") end
   give_ground(ctx, encounter, (alive + pending) / (alive + pending + encounter.state.losses))
-  for _, filter in ipairs { encounter.chief, encounter.troops } do
-    for _, agent in ipairs(director.agents(filter)) do command(ctx, encounter, agent) end
+  local agents, state = director.agents(encounter.troops), encounter.state
+  for _, leader in ipairs(director.agents(encounter.chief)) do table.insert(agents, 1, leader) end
+  for _, agent in ipairs(agents) do command(encounter, agent) end
+  if state.stage == "routed" and ctx.time - state.since >= ROUT_LASTS then
+    let_escape(ctx, agents)
   end
   return pending > 0
 end
@@ -171,8 +184,9 @@ end
 ---@param encounter squads.Encounter
 local function step(ctx, encounter)
   local state = encounter.state
-  if state.level ~= director.level.serial() then
-    state.level, state.stage, state.look_at, state.at = director.level.serial(), "dormant", 0, nil
+  if state.encounter_level ~= director.level.serial() then
+    state.encounter_level = director.level.serial()
+    state.stage, state.look_at, state.at = "dormant", 0, nil
   end
   if ctx.time < state.look_at and not state.wanted then return end
   state.look_at = ctx.time + LOOKS_EVERY
@@ -247,6 +261,17 @@ local function check_order(what, encounter)
   end
 end
 
+---@param what string
+---@param encounter squads.Encounter
+local function check_size(what, encounter)
+  local most = 0
+  for _,
+    count in pairs(encounter.kinds) do most = most + (type(count) == "table" and count[2] or count) end
+  if most < 1 or most > MOST_AGENTS then
+    schema.refuse(what, ("kinds must come to between 1 and %d agents"):format(MOST_AGENTS))
+  end
+end
+
 ---Declares an encounter: a force that deploys on a territory once in each level, or on a trigger.
 ---@param name string
 ---@param options squads.EncounterOptions
@@ -255,6 +280,7 @@ function squads.encounter(name, options)
   local what = ('encounter "%s"'):format(name)
   local encounter = schema.read(what, options, FIELDS)
   check_order(what, encounter)
+  check_size(what, encounter)
   encounter.name, encounter.what, encounter.place = name, what, schema.here()
   encounter.troops = { tag = "encounter:" .. name }
   encounter.chief = { tag = "encounter:" .. name .. ":leader" }

@@ -112,8 +112,8 @@ end
 ---@param squad squads.Squad
 local function step(ctx, squad)
   local state = squad.state
-  if state.level ~= director.level.serial() then
-    state.level, state.posts, state.orders = director.level.serial(), {}, {}
+  if state.squad_level ~= director.level.serial() then
+    state.squad_level, state.posts, state.orders = director.level.serial(), {}, {}
     state.round, state.planned_at = nil, nil
   end
   if not state.round then

@@ -292,7 +292,7 @@ function team:alive() end
 ---@field event? fun(ctx: director.Context) Runs before `step` for each event, as `ctx.event`.
 ---@field on? string|string[] The only events that `event` runs for. Default all.
 ---@field check? fun() Runs once every file has loaded; an error fails the load.
----@field explain? fun(ctx: director.Context, name?: string): string? Answers `why` for the module (no name) or for a name of its own. It must change nothing.
+---@field explain? fun(ctx: director.Context, name?: string): string? Answers `why` for the module (no name) or for a name of its own, or an agent's id as text. It must change nothing.
 ---@field inspect? fun(ctx: director.Context): director.Data What the inspector shows. It must change nothing.
 ---@field priority? number Higher goes first. Default 0.
 

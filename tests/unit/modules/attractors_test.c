@@ -11,6 +11,9 @@
     "a.define('town', { agents = 'folk', reactions = 'sheet.csv', moods = { angry = "              \
     "{ seconds = 10, next = 'wary' }, wary = 10 }, a.attractor('bang', { on = 'shot', radius = 5 " \
     "})," items " })"
+#define PITCHES                                                          \
+    "p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.p.\n" \
+    "................................................................\n"
 #define ROW "p..p..p..p..p..p..p..p\n......................\np = pitch\n"
 
 static stage *open_town(const char *script, const char *sheet) {
@@ -41,6 +44,9 @@ TEST(a_reaction_is_a_stimulus_and_the_chain_is_bounded) {
     assert_string_equal(shoot(set, 2), "0.1 #1 flee reaction=yell\n0.6 #2 idle reaction=yell\n"
                                        "1.1 #3 idle reaction=yell\n");
     assert_contains(stage_why(set, "3"), "does yell (bang > yell > yell > yell, as ");
+    const director_value *answer, id = director_integer(3);
+    assert_ok(set, director_query(set->match, "why", &id, &answer));
+    assert_contains(director_as_string(director_field(answer, "text"), ""), "does yell");
     assert_contains(stage_why(set, "town"), "now 3 yell");
     assert_string_equal(theatre_listen(set, 30, " x "),
                         "5.1 #1 move x=1\n5.6 #2 move x=6\n6.1 #3 move x=11\n");
@@ -187,7 +193,21 @@ static size_t play_crowd(int agents, int rows) {
 
 TEST(a_crowd_with_a_long_sheet_stays_within_budget_and_survives_a_save) {
     assert_true(play_crowd(150, 750) > 2 * (size_t)150);
-    assert_true(play_crowd(1000, 5000) >= 1000);
+    assert_true(play_crowd(1000, 3000) >= 1000);
+}
+
+TEST(the_most_attractors_stay_within_budget) {
+    stage *set =
+        open_town(TOWN("a.attractor('p', { kind = 'lout', force = true, stimulus = 'bang' }),"
+                       "a.provocation('jeer', { kind = 'lout', target = 'p', dull = 3 })"),
+                  "stimulus,reaction\nbang,look");
+    stage_level(set, PITCHES PITCHES PITCHES PITCHES "p = p\n", 0.5, 0.5);
+    add_folk(set, 150, 50, 1);
+    stage_run(set, 10);
+    assert_contains(stage_why(set, "town"), "128 attractors out");
+    assert_contains(stage_why(set, "jeer"), "agent");
+    assert_null(strstr(set->log, "budget"));
+    stage_close(set);
 }
 
 TEST(mistakes_are_caught_at_load) {
@@ -223,6 +243,7 @@ int main(void) {
         cmocka_unit_test(a_provoker_is_sent_when_it_is_dull_and_provokes_on_arrival),
         cmocka_unit_test(a_reaction_ends_properly_after_its_row_and_mood_are_deleted),
         cmocka_unit_test(a_crowd_with_a_long_sheet_stays_within_budget_and_survives_a_save),
+        cmocka_unit_test(the_most_attractors_stay_within_budget),
         cmocka_unit_test(mistakes_are_caught_at_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -32,9 +32,6 @@ static const char *read_with(const char *script, const char *sheet) {
     return text;
 }
 
-#define EACH(pair, pairs) \
-    for (const char *const(*pair)[2] = pairs; pair < pairs + sizeof pairs / sizeof *pairs; pair++)
-
 TEST(a_sheet_reads_the_same_however_it_was_saved) {
     static const char *const sheets[] = {
         "name,unit_cost,text\ncaf\xC3\xA9 \xE2\x82\xAC,1.5,\"a, \"\"b\"\";\nc\"\n",
@@ -61,8 +58,8 @@ TEST(cells_read_as_people_type_them) {
         {"name;time\na;2 to 4\nb;1,5-2\nc;1..3\nd;7", "a 2/4 b 1.5/2 c 1/3 d 7"},
         {"name,rare\na,TRUE\nb,FALSCH\nc,x\nd,\nname,rare\n", "a true b false c true d"},
         {"name,side\na,\"Red, BLUE\"\n#b,red\n# c,red\n", "a red/blue #b red"}};
-    EACH(pair, cases) {
-        assert_string_equal(read_with(READER(""), (*pair)[0]), (*pair)[1]);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_string_equal(read_with(READER(""), cases[i][0]), cases[i][1]);
     }
     assert_string_equal(read_with(READER("decimal = ','"), "name;unit cost\na;1,250"), "a 1.25");
 }
@@ -89,8 +86,8 @@ TEST(what_is_ambiguous_or_wrong_names_its_row_and_column) {
         {"odds\n1", "row 1: the column \"name\" is missing"},
         {"", "sheet.csv:1: no row names any of the columns"},
         {"PK\3\4", "sheet.csv:1: this is a workbook"}};
-    EACH(pair, cases) {
-        assert_contains(read_with(READER(""), (*pair)[0]), (*pair)[1]);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_contains(read_with(READER(""), cases[i][0]), cases[i][1]);
     }
 }
 
@@ -99,6 +96,21 @@ TEST(a_column_that_is_no_misspelling_is_only_a_warning) {
     assert_ok(set, theatre_load_sheet(set, READER(""), "name,Signed off by\na,b"));
     assert_contains(set->log, "sheet.csv:1: row 1, column B: unknown column \"Signed off by\"");
     stage_close(set);
+}
+
+TEST(any_bytes_give_rows_or_an_error_in_the_sheet) {
+    static const char alphabet[] = ",,;\"\"\n\r\t 1.a-%#\xC2\xA0\xFF\xEF";
+    uint32_t bits = 1;
+    for (int round = 0; round < 150; round++) {
+        char sheet[40] = "name,time,odds,side\na,";
+        for (size_t i = strlen(sheet); i < sizeof sheet - 1 - (size_t)round % 14; i++) {
+            bits = bits * 1664525 + 1013904223;
+            sheet[i] = alphabet[(bits >> 16) % (sizeof alphabet - 1)];
+        }
+        const char *outcome = read_with(READER(""), sheet);
+        if (*outcome != 'a')
+            assert_contains(outcome, "sheet.csv:");
+    }
 }
 
 TEST(a_spawn_table_weighs_kinds_by_phase_and_reloads) {
@@ -114,6 +126,9 @@ TEST(a_spawn_table_weighs_kinds_by_phase_and_reloads) {
     assert_int_equal(stage_count(set, DIRECTOR_SPAWN, "rat"), rats);
     assert_contains(stage_why(set, "horde"), "sheet.csv now gives the weights ogre 3, rat 0");
     assert_ok(set, theatre_load_sheet(set, SPAWNS, "kind,min time\nrat,\nogre,900"));
+    stage_run(set, 10);
+    assert_int_equal(stage_count(set, DIRECTOR_SPAWN, "rat"), rats + 10);
+    assert_ok(set, theatre_load_sheet(set, SPAWNS, "kind,weight\nrat,0"));
     stage_run(set, 10);
     assert_int_equal(stage_count(set, DIRECTOR_SPAWN, "rat"), rats + 10);
     theatre_close(set);
@@ -133,6 +148,7 @@ int main(void) {
         cmocka_unit_test(cells_read_as_people_type_them),
         cmocka_unit_test(what_is_ambiguous_or_wrong_names_its_row_and_column),
         cmocka_unit_test(a_column_that_is_no_misspelling_is_only_a_warning),
+        cmocka_unit_test(any_bytes_give_rows_or_an_error_in_the_sheet),
         cmocka_unit_test(a_spawn_table_weighs_kinds_by_phase_and_reloads),
         cmocka_unit_test(a_spawn_table_blames_the_sheet_for_its_mistakes),
     };

@@ -5,6 +5,8 @@
     ".............................................................\n" \
     ".............................................................\n" \
     "a = gate\nb = yard\nc = keep\n"
+#define STRIP "....................\n"
+#define FIELD STRIP STRIP STRIP STRIP STRIP STRIP STRIP STRIP STRIP STRIP
 #define RULES                                                              \
     "local q = require 'squads'; director.kind('grunt', { keep = true }) " \
     "director.kind('brute', { keep = true })\n"
@@ -105,7 +107,7 @@ TEST(the_largest_squad_stays_within_budget_and_survives_a_save) {
     stage_level(twin, level, 0.5, 0.5);
     for (int i = 0; i < 300; i++)
         adopt(set, i % 4 ? "grunt" : "brute", i % 64);
-    for (int id = 2; id <= 16; id++)
+    for (int id = 2; id <= 64; id++)
         assert_ok(set, director_set_player(set->match, id, id, 0.5, 0, 0));
     stage_run(set, 3);
     theatre_check_twin(set, twin, 7);
@@ -150,6 +152,29 @@ TEST(the_leaders_death_routs_the_rest_who_vanish_only_out_of_sight) {
     theatre_close(set);
 }
 
+TEST(the_largest_encounter_routs_within_budget) {
+    stage *set = open_level(CAMP("on = 'start', kinds = { grunt = 200 }, radius = 12"));
+    stage_level(set, FIELD "..........a.........\n" FIELD "a = gate\n", 0.5, 0.5);
+    for (int id = 1; id <= 64; id++)
+        assert_ok(set, director_set_player(set->match, id, 500, 0.5, 0, 0));
+    stage_run(set, 20);
+    lose(set, 1);
+    stage_run(set, 120);
+    assert_int_equal(stage_count(set, DIRECTOR_ORDER, "flee"), 200);
+    assert_int_equal(stage_count(set, DIRECTOR_DESPAWN, NULL), 200);
+    theatre_close(set);
+}
+
+TEST(an_encounter_can_be_rewritten_as_a_squad_of_the_same_name) {
+    stage *set = open_level(CAMP("on = 'start'"));
+    stage_run(set, 2);
+    adopt(set, "grunt", 50);
+    assert_ok(set, stage_load(set, RULES "q.define('camp', { members = { 'grunt', 'grunt' },"
+                                         "q.objective('keep') })"));
+    assert_orders(set, 2, "2.2 #6 guard objective=keep\n");
+    theatre_close(set);
+}
+
 TEST(a_misspelt_marker_is_a_warning_on_its_line) {
     stage *set = open_level(SQUAD("\nq.objective('gaet')"));
     stage_run(set, 1);
@@ -179,6 +204,8 @@ int main(void) {
         cmocka_unit_test(the_largest_squad_stays_within_budget_and_survives_a_save),
         cmocka_unit_test(an_encounter_deploys_on_approach_falls_back_and_makes_a_last_stand),
         cmocka_unit_test(the_leaders_death_routs_the_rest_who_vanish_only_out_of_sight),
+        cmocka_unit_test(the_largest_encounter_routs_within_budget),
+        cmocka_unit_test(an_encounter_can_be_rewritten_as_a_squad_of_the_same_name),
         cmocka_unit_test(a_misspelt_marker_is_a_warning_on_its_line),
         cmocka_unit_test(mistakes_are_caught_at_load),
     };
