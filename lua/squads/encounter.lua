@@ -265,8 +265,9 @@ end
 ---@param encounter squads.Encounter
 local function check_size(what, encounter)
   local most = 0
-  for _,
-    count in pairs(encounter.kinds) do most = most + (type(count) == "table" and count[2] or count) end
+  for _, count in pairs(encounter.kinds) do
+    most = most + (type(count) == "table" and count[2] or count)
+  end
   if most < 1 or most > MOST_AGENTS then
     schema.refuse(what, ("kinds must come to between 1 and %d agents"):format(MOST_AGENTS))
   end

@@ -55,6 +55,12 @@ class ModulesTest(ServingTest):
         for place in survivors:
             self.assertAlmostEqual(place, 36.5, delta=5)
 
+    def test_the_co_op_examples_set_pieces_and_cues_show_in_its_trace(self):
+        _, trace = self.simulate(ROOT / "examples" / "coop", "--time", 1200, "--skill", 0.8)
+        cues = {each["data"].get("cue") for each in trace if each.get("name") == "music"}
+        self.assertLessEqual({"calm", "alarm", "finale"}, cues)
+        self.assertIn("guard", {each["name"] for each in trace if each["type"] == "order"})
+
     def test_the_town_chains_reactions_and_replays_exactly(self):
         recording = self.folder / "town.replay"
         _, trace = self.simulate(TOWN, "--time", 240, "--record", recording)
