@@ -7,8 +7,8 @@ from program import ROOT
 
 STANDARD = {"assert", "ctype", "errno", "fenv", "float", "inttypes", "limits", "locale", "math",
             "stdarg", "stdatomic", "stdbool", "stddef", "stdint", "stdio", "stdlib", "string"}
-# Containers and the codec decide nothing, so any part may use them.
-FOUNDATIONS = {"buffer", "codec", "memory", "names", "random", "spelling", "visitor"}
+# Containers, text and the codec decide nothing, so any part may use them.
+FOUNDATIONS = {"buffer", "codec", "memory", "names", "random", "spelling", "utf8", "visitor"}
 
 # What each part may include, beside itself.
 MAY_INCLUDE = {
