@@ -45,8 +45,9 @@ class Layering(unittest.TestCase):
 
     def test_the_core_has_no_files_clocks_or_printing(self):
         for path in sources_of("core"):
-            self.assertIsNone(re.search(r"\b(fopen|f?printf|f?puts|time|clock|exit|rand)\(", path.read_text()),
-                              path)
+            text = path.read_text()
+            calls = re.findall(r"\b(fopen|f?printf|f?puts|time|clock|exit|rand)\(", text)
+            self.assertEqual(calls, [], path)
 
     def test_each_binding_includes_only_what_lies_below_it(self):
         for part, allowed in MAY_INCLUDE.items():
