@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BEAT_MILLISECONDS = 20 };
 
@@ -143,11 +144,28 @@ static director_status serve(cli_recorded_match *self) {
     return status == DIRECTOR_OK ? cli_add_methods(self->service, methods, self) : status;
 }
 
-static int start(cli_recorded_match *self, const char *path) {
+static int open_replay(cli_recorded_match *self, const char *path, bool verify) {
     char message[CLI_MAX_PATH];
-    if (director_replay_open_file(path, NULL, &self->replay, message, sizeof message) !=
+    director_replay_config config;
+    director_replay_config_init(&config, sizeof config);
+    config.verify = verify;
+    if (director_replay_open_file(path, &config, &self->replay, message, sizeof message) !=
         DIRECTOR_OK)
         return cli_fail("%s", message);
+    const char *version = director_replay_get_info(self->replay)->version;
+    if (!verify || strcmp(version, director_version()) == 0)
+        return CLI_SUCCESS;
+    fprintf(stderr,
+            "%s: warning: it was recorded by version %s, and this is %s. It is played unverified, "
+            "and may not be what happened\n",
+            path, version, director_version());
+    director_replay_close(self->replay);
+    return open_replay(self, path, false);
+}
+
+static int start(cli_recorded_match *self, const char *path) {
+    if (open_replay(self, path, true) != CLI_SUCCESS)
+        return CLI_FAILURE;
     self->match = director_replay_match(self->replay);
     self->info = director_replay_get_info(self->replay);
     self->speed = 1;

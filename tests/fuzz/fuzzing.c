@@ -3,13 +3,7 @@
 #include "core/codec.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-void require(bool condition) {
-    if (!condition)
-        abort();
-}
 
 static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
     (void)user;

@@ -5,12 +5,18 @@
 #include "core/framing.h"
 #include "tests/unit/support/sampler.h"
 
+#include <stdlib.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t capacity, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t length, size_t capacity);
 
 /* Aborts, which the fuzzer reports with the input. */
-void require(bool condition);
+static inline void require(bool condition) {
+    if (!condition)
+        abort();
+}
+
 /* Refuses any block of over 64 MB, as a game's would. */
 director_allocator frugal_allocator(void);
 /* Asks every topic. Answers may fail, but not crash. */

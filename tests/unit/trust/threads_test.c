@@ -2,6 +2,7 @@
 #include "tests/unit/support/sampler.h"
 #include "tests/unit/support/testing.h"
 
+#ifndef _WIN32
 #include <pthread.h>
 
 enum { THREADS = 8 };
@@ -66,6 +67,12 @@ TEST(eight_directors_that_share_a_level_play_as_each_does_alone) {
     director_rules_destroy(rules);
     director_level_release(level);
 }
+
+#else
+TEST(eight_directors_that_share_a_level_play_as_each_does_alone) {
+    skip();
+}
+#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
