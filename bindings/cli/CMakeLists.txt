@@ -1,4 +1,8 @@
 director_sources(sources)
+if(NOT TARGET director_inspector)
+  list(FILTER sources EXCLUDE REGEX "/cli/inspect[./]")
+  add_compile_definitions(CLI_WITHOUT_INSPECTOR)
+endif()
 add_executable(director_program ${sources})
 director_configure(director_program)
 director_embed(director_program cli_starter_files ${CMAKE_CURRENT_SOURCE_DIR}/starter *)

@@ -3,7 +3,9 @@ COMMAND(new)
 COMMAND(check)
 COMMAND(sim)
 COMMAND(console)
+#ifndef CLI_WITHOUT_INSPECTOR
 COMMAND(inspect)
+#endif
 COMMAND(serve)
 COMMAND(replay)
 COMMAND(sweep)

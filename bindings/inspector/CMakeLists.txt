@@ -1,3 +1,4 @@
+director_skip_without(civetweb "director inspect")
 director_sources(sources)
 add_library(director_inspector STATIC ${sources})
 director_configure(director_inspector)
