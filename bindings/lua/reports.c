@@ -121,6 +121,8 @@ void dr_script_why(dr_script *script, dr_reasons *reasons, const char *name) {
             continue;
         const char *asked = key == module->actor.is.name ? NULL : name;
         ask_module(script, module, (question){module->explain, asked, true, &reasons->line});
+        if (reasons->line.length == 0 && name && !asked && reasons->all.length == 0)
+            dr_explain_rule(script->match, module, &reasons->line);
         if (reasons->line.length)
             dr_reasons_add(reasons,
                            name ? name : dr_match_name(script->match, module->actor.is.name),

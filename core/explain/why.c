@@ -87,7 +87,9 @@ bool dr_why_named(dr_reasons *reasons, const char *name) {
     const dr_queue *queue = DR_FIND(match->queues, key);
     const dr_phase *phase = DR_FIND(match->tempo.phases, key);
     const dr_kind *kind = DR_FIND(match->kinds, key);
-    if (rule)
+    /* A module that is running has more to say for itself than that it ran. */
+    bool speaks = rule && rule->explain && rule->enabled && rule->verdict == DR_FIRED;
+    if (rule && !speaks)
         dr_reasons_add(reasons, name, dr_explain_rule(match, rule, &reasons->line));
     if (queue)
         add_queue(reasons, queue);
@@ -103,7 +105,7 @@ bool dr_why_named(dr_reasons *reasons, const char *name) {
         dr_why_intensity(reasons);
     if (strcmp(name, "phase") == 0 || strcmp(name, "tempo") == 0)
         dr_why_tempo(reasons);
-    return reasons->all.length > 0;
+    return rule || reasons->all.length > 0;
 }
 
 static void explain_origin(const dr_match *match, const dr_agent *agent, dr_buffer *text) {
@@ -123,7 +125,7 @@ static void explain_origin(const dr_match *match, const dr_agent *agent, dr_buff
 
 static void explain_placing(const dr_match *match, const dr_agent *agent, dr_buffer *text) {
     static const char *const directions[] = {"", ", ahead as wished", ", behind as wished"};
-    dr_buffer_format(text, "placed at %g, %g, %.1f from the nearest player", agent->origin.x,
+    dr_buffer_format(text, "placed at (%g, %g), %.1f from the nearest player", agent->origin.x,
                      agent->origin.y, agent->nearest);
     if (agent->forced)
         dr_buffer_add(text, "; forced, so sight and area.min did not apply");

@@ -128,6 +128,8 @@ const char *dr_explain_queue(const dr_match *match, const dr_queue *queue, dr_bu
                       match->players.furthest < 0
                           ? "`density` needs flow, and the players are on no level with a start"
                           : "no stock is left near the players");
+    } else if (wait == DR_WAIT_NO_CELL && queue->batch.refused[DR_REFUSED_FLOW]) {
+        dr_buffer_add(text, "what stock is left nearby lies in view or out of reach");
     } else if (wait == DR_WAIT_BROKEN) {
         dr_buffer_add(text, queue->actor.broken ? "off until the next reload" : "closed");
     } else {

@@ -162,6 +162,7 @@ TEST(a_module_hears_events_steps_and_explains_itself) {
     assert_ok(set, director_post_event(set->match, "bang", 1, 1));
     stage_run(set, 1);
     assert_string_equal(stage_why(set, "ear"), "ear: bang");
+    assert_string_equal(stage_why(set, "tally"), "tally: ran");
     const director_value *shown = director_field(stage_query(set, "modules"), "tally");
     assert_int_equal(director_as_integer(director_field(shown, "steps"), 0), 10);
     stage_close(set);
