@@ -176,6 +176,38 @@ function team:alive() end
 ---@field step? number The size of a slider's step; 1 keeps a tuned value whole.
 ---@field help? string
 
+---`{ low, high }`, `{ min = x }` or `{ max = x }`, for the mean over many seeds.
+---@alias director.Target number[]|{ min?: number, max?: number }
+
+---@class director.Targets
+---@field peaks? director.Target Times that the peak phase begins in a match.
+---@field peaks_per_minute? director.Target
+---@field first_peak? director.Target Seconds until the first peak.
+---@field peak_gap? director.Target Seconds from the start of one peak to the next.
+---@field peak_gap_sd? director.Target The standard deviation of those gaps.
+---@field peak_gap_min? director.Target The shortest gap of a match.
+---@field peak_gap_max? director.Target The longest gap of a match.
+---@field longest_lull? director.Target Seconds on end with intensity under 20.
+---@field intensity? director.Target The team's mean intensity.
+---@field share? table<string, director.Target> Of the time, 0 to 1, by phase.
+---@field deaths? director.Target In a match, as are the counts below.
+---@field incapacitations? director.Target
+---@field damage? director.Target Taken by all the bots.
+---@field kills? director.Target
+---@field pickups? director.Target
+---@field objectives? director.Target
+---@field rounds? director.Target Levels finished, or laps.
+---@field spawns? director.Target Of every kind, items too.
+---@field most_enemies? director.Target Hostile agents alive at once.
+---@field starved? director.Target Seconds that queues wait for a fair place.
+---@field spawned? table<string, director.Target> Spawns, by kind.
+---@field fired? table<string, director.Target> Firings, by rule.
+---@field skills? number|number[] Each must meet the targets. Default: as `director.sim` says.
+---@field players? integer|integer[] The same for numbers of bots.
+---@field time? number Seconds in a match. Default 600.
+---@field peak? string The phase that counts as a peak. Default: the one so named.
+---@field params? string[] What may change. Default: every number with a `min` and a `max`.
+
 ---@class director.IntensityOptions
 ---@field combine? "max"|"sum"|"first" How rate rules combine. Default "max".
 ---@field team? "max"|"mean" Default "max".
@@ -415,7 +447,7 @@ function director.module(name, module) end
 function director.sim(settings) end
 
 ---States the pacing that `director tune` should reach.
----@param targets table
+---@param targets director.Targets
 function director.targets(targets) end
 
 ---Replaces a param or a setting, wherever it is declared: "boss_health", "queue.mob.cap.peak".

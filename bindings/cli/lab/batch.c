@@ -51,14 +51,22 @@ int cli_interruption(void) {
     return caught_signal ? 128 + caught_signal : 0;
 }
 
+/* Before the bots report back, which is also how a replay shows the match. */
+static void on_tick(void *gauge, const director_match *match) {
+    cli_gauge_observe(gauge, match);
+}
+
 /* False if it was abandoned. */
 static bool play(pool *workers, cli_game *game, cli_outcome *outcome) {
     const cli_batch *batch = workers->batch;
     int64_t ticks = llround(batch->seconds * dr_sim_config_in_use(game->sim).tick_rate), tick = 0;
     cli_gauge gauge;
     cli_gauge_open(&gauge, game->match, batch->seconds, batch->peak);
-    for (; tick < ticks && !workers->stopping && dr_sim_tick(game->sim) == DIRECTOR_OK; tick++)
-        cli_gauge_observe(&gauge, game->match);
+    director_observe(game->match,
+                     &(director_observer){sizeof(director_observer), NULL, on_tick, &gauge});
+    while (tick < ticks && !workers->stopping && dr_sim_tick(game->sim) == DIRECTOR_OK)
+        tick++;
+    director_observe(game->match, NULL);
     if (tick == ticks)
         cli_gauge_finish(&gauge, game->match, dr_sim_get_totals(game->sim), outcome);
     else

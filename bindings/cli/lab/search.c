@@ -17,6 +17,7 @@ typedef struct walk {
     cli_search *search;
     dr_memory memory;
     DR_ARRAY(cli_point) judged;
+    bool falling[CLI_MAX_KNOBS]; /* the way that last helped is tried first */
     bool ended;
 } walk;
 
@@ -71,14 +72,15 @@ static cli_point explore(walk *self, cli_point point, double stride) {
     for (size_t i = 0; i < self->search->knob_count && !is_settled(self, &point); i++) {
         const cli_knob *knob = &self->search->knobs[i];
         double by = fmax(stride * (knob->most - knob->least), grain(knob));
-        for (int sign = 1; sign >= -1; sign -= 2) {
+        for (int way = 0; way < 2; way++) {
             cli_point moved = point;
-            moved.values[i] = snap(knob, point.values[i] + sign * by);
+            moved.values[i] = snap(knob, point.values[i] + (self->falling[i] ? -by : by));
             moved = judge(self, moved);
             if (better(&moved, &point)) {
                 point = moved;
                 break;
             }
+            self->falling[i] = !self->falling[i];
         }
     }
     return point;

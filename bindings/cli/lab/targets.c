@@ -100,7 +100,8 @@ static void read_peak(sim_reader *reader, const director_value *value, void *use
 
 /* False if the param is not a number with a range. */
 static bool add_knob(sim_reader *reader, cli_targets *targets, const director_value *param) {
-    cli_knob knob = {.value = director_as_number(director_field(param, "value"), NAN),
+    cli_knob knob = {.declared = director_as_number(director_field(param, "default"), NAN),
+                     .value = director_as_number(director_field(param, "value"), NAN),
                      .least = director_as_number(director_field(param, "min"), NAN),
                      .most = director_as_number(director_field(param, "max"), NAN),
                      .step = director_as_number(director_field(param, "step"), 0)};

@@ -16,7 +16,8 @@ typedef struct cli_target {
 /* A param that the search may change. */
 typedef struct cli_knob {
     char name[128];
-    double value, least, most;
+    double declared, value; /* they differ where it has been set */
+    double least, most;
     double step; /* 0 if it has none */
 } cli_knob;
 

@@ -51,7 +51,12 @@ static void print_results(const cli_trial *check) {
     }
 }
 
+/* Setting a param that needs no change would override the designer's later edits. */
 static void write_setting(dr_buffer *out, const cli_knob *knob, double value) {
+    if (value == knob->value && value == knob->declared) {
+        dr_buffer_format(out, "-- %s stays " CLI_VALUE_FORMAT "\n", knob->name, value);
+        return;
+    }
     dr_buffer_add(out, "director.set(\"");
     for (const char *at = knob->name; *at; at++)
         dr_buffer_format(out, "%s%c", strchr("\"\\", *at) ? "\\" : "", *at);
