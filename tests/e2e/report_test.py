@@ -145,6 +145,7 @@ class ReportTest(SweepingTest):
             "titled": "sep=,\nMonday's sweep,,\n\n" + text + ",,,\nMean,,\n",
             "sorted": "".join(lines[:3] + lines[5:] + lines[3:5]),
             "joined": "".join(lines[:3] + ["\ufeff"] + german_lines[:1] + german_lines[3:]),
+            "in words": text.replace("peaks_per_minute", "Peaks per minute"),
             "twice": text + text,
             "cut short": text + lines[1][:400].replace("1,", "77,", 1),
         }.items():

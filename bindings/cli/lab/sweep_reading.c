@@ -48,17 +48,21 @@ static bool complain(reader *file, director_severity severity, const char *forma
     return severity != DIRECTOR_LOG_ERROR;
 }
 
-/* Its name lasts as long as the heading does. */
+/* "Peaks per minute" will do for peaks_per_minute. The column points into the heading. */
 static column classify(const char *heading) {
+    char name[CLI_MAX_MEASURE_NAME];
+    dr_format(name, sizeof name, "%s", heading);
+    for (char *at = name; *at && *at != '.'; at++)
+        *at = *at == ' ' ? '_' : *at;
     for (size_t i = 0; i < DR_COUNT_OF(fixed_columns); i++)
-        if (strcasecmp(heading, fixed_columns[i].name) == 0)
+        if (strcasecmp(name, fixed_columns[i].name) == 0)
             return fixed_columns[i];
     for (unsigned i = 0; i < CLI_TEXT_COUNT; i++)
-        if (strcasecmp(heading, cli_text_names[i]) == 0)
+        if (strcasecmp(name, cli_text_names[i]) == 0)
             return (column){TEXT, heading, i};
     if (strncasecmp(heading, CLI_SET_PREFIX, strlen(CLI_SET_PREFIX)) == 0)
         return (column){TWEAK, heading};
-    cli_measure_id id = cli_measure_of(heading);
+    cli_measure_id id = cli_measure_of(name);
     return (column){id < CLI_MEASURE_COUNT ? MEASURE : IGNORED, heading, id};
 }
 

@@ -97,6 +97,11 @@ static void draw_ground(dr_buffer *page, const heat *map, const uint8_t *ground)
 }
 
 /* Shades go by the square root, or one busy marker would make everything else look cold. */
+static size_t shade_of(double spawns, double most) {
+    double share = most > 1 ? fmax(spawns - 1, 0) / (most - 1) : 1;
+    return spawns > 0 ? (size_t)fmin(1 + SHADES * sqrt(share), SHADES) : 0;
+}
+
 static double draw_spawns(dr_buffer *page, const heat *map) {
     double most = 0;
     for (size_t at = 0; at < map->width * map->height; at++)
@@ -104,7 +109,7 @@ static double draw_spawns(dr_buffer *page, const heat *map) {
     for (size_t shade = 1; shade <= SHADES && most > 0; shade++) {
         cli_html(page, "<path class=heat%zu d='", shade);
         for (size_t at = 0; at < map->width * map->height; at++)
-            if (ceil(SHADES * sqrt(map->spawns[at] / most)) == shade)
+            if (shade_of(map->spawns[at], most) == shade)
                 cli_html(page, "M%zu %zuh1v1h-1z", at % map->width, at / map->width);
         cli_html(page, "'/>");
     }
