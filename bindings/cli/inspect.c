@@ -65,6 +65,6 @@ const cli_command cli_inspect_command = {
     .details = "Bots play RULES in real time, and each save takes effect at once; or --connect\n"
                "attaches to a running game. It prints the page's address, which holds a secret\n"
                "token and works only on this machine.\n",
-    .options = {cli_connection_options, inspect_options, CLI_SETUP_OPTIONS},
+    .options = {cli_connection_options, inspect_options, cli_record_options, CLI_SETUP_OPTIONS},
     .run = run,
 };

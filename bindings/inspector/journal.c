@@ -10,7 +10,7 @@ static const double sample_gap = 0.499; /* seconds */
 bool dr_journal_open(dr_journal *journal, dr_memory *memory, size_t capacity) {
     dr_buffer *entries = calloc(capacity, sizeof *entries);
     *journal = (dr_journal){entries, entries ? capacity : 0};
-    for (size_t i = 0; i < journal->capacity; i++)
+    for (size_t i = 0; entries && i < capacity; i++)
         entries[i].memory = memory;
     return entries != NULL;
 }

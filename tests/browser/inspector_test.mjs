@@ -85,11 +85,31 @@ scenario("the clock steps, skips, speeds up and pauses", async (fixture) => {
   await fixture.sees("#timeline-reading", /^0:0[3-6]\.1 .*calm .*intensity [123]\d/);
 
   await page.getByLabel("Speed").selectOption("8");
-  await page.getByRole("button", { name: "Play" }).click();
+  await page.getByRole("button", { name: "Play", exact: true }).click();
   await fixture.stateWhen("play at 8", (state) => !state.paused && state.speed === 8);
   await fixture.sees("#status", "Live");
-  await page.getByRole("button", { name: "Pause" }).click();
+  await page.getByRole("button", { name: "Pause", exact: true }).click();
   await fixture.sees("#status", "Paused");
+});
+
+scenario("a rewind takes back the clock and the decisions", async (fixture) => {
+  fixture.write(
+    "bell.lua",
+    'director.behaviour_rule("bell", { every = 15, run = function() end })',
+  );
+  const page = await fixture.inspect(fixture.rules, "--paused");
+  const rings = page.locator("#decisions li", { hasText: "bell" });
+  await fixture.call("run", { seconds: 20 });
+  await rings.waitFor();
+  await page.getByRole("button", { name: "Rewind" }).click();
+  await fixture.sees("#clock", "0:10.0");
+  await rings.waitFor({ state: "detached" });
+  await page.getByRole("button", { name: "Skip ahead" }).click();
+  await fixture.sees("#clock", "0:20.0");
+  assert.equal(await rings.count(), 1);
+
+  await page.locator("#timeline").dblclick({ position: { x: 160, y: 60 } });
+  await fixture.sees("#clock", /0:0[3-6]/);
 });
 
 scenario("an agent explains itself, and a bot can be dragged and staged", async (fixture) => {

@@ -185,6 +185,17 @@ class RelayTest(InspectorTest):
         self.assertEqual((len(whole["markers"]), whole["cells"]), (2, cells["cells"]))
         self.assertNotIn("markers", cells)
 
+    def test_what_was_recorded_can_be_inspected(self):
+        recording = self.folder / "match.rec"
+        self.inspect(self.rules, "--paused", "--record", recording)
+        self.call("run", seconds=3)
+        decisions = self.call("query", topic="log")
+        self.stop(self.inspector)
+        self.inspect(recording)
+        self.call("seek", time=3)
+        self.assertEqual(len(self.call("state")["agents"]), 3)
+        self.assertEqual(self.call("query", topic="log"), decisions)
+
     def test_what_cannot_be_inspected_is_reported(self):
         self.assertIn("either RULES or --connect", self.director("inspect", status=2).stderr)
         self.write("rules/broken.lua", "\nnot lua")

@@ -12,7 +12,7 @@ export const STATUS_TEXT = {
 };
 
 // A 64-bit player id would lose digits as a number, so inside the page it is a string.
-const LONG_ID = /"id":(-?\d{16,})/g;
+const LONG_ID = /"id":(-?\d{16,})(?=[,}])/g;
 const QUOTED_LONG_ID = /"(player|id)":"(-?\d{16,})"/g;
 
 export class Link {

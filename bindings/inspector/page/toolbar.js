@@ -62,7 +62,8 @@ export class Toolbar {
     const title = name ? `${name} · Director` : "Director";
     if (document.title !== title) document.title = title;
     setText(find("title"), name);
-    setText(find("source"), `${session.can("run") ? "bots" : "running game"} · seed ${state.seed}`);
+    const source = session.can("seek") ? "recording" : session.can("run") ? "bots" : "running game";
+    setText(find("source"), `${source} · seed ${state.seed}`);
     setText(find("clock"), formatTime(state.time));
     const pause = state.stopped_at ? `Stopped at ${state.stopped_at}` : "Paused";
     setText(find("status"), state.paused ? pause : "Live");

@@ -10,7 +10,7 @@ const GROUNDS = [
   { flags: DOOR | BLOCKED, name: "closed door", colour: [176, 128, 64] },
   { flags: DOOR, name: "open door", colour: [84, 66, 44] },
   { flags: BLOCKED | OPAQUE, name: "wall", colour: [13, 16, 23] },
-  { flags: BLOCKED, name: "blocked, see-through", colour: [23, 48, 80] },
+  { flags: BLOCKED, name: "blocked, see-through", colour: [17, 36, 52] },
   { flags: OPAQUE, name: "walkable, opaque", colour: [44, 66, 56] },
   { flags: NO_SPAWN, name: "floor, no spawns", colour: [48, 44, 60] },
   { flags: 0, name: "floor", colour: [36, 43, 58] },
