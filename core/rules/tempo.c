@@ -66,8 +66,12 @@ static void enter(dr_match *match, director_key name, const char *reason) {
     tempo->elapsed = 0;
     tempo->travelled = 0;
     tempo->duration_draw = dr_random_unit(&tempo->random);
-    for (uint32_t i = 0; !isnan(phase->intensity) && i < match->players.list.count; i++)
-        match->players.list.items[i].intensity = phase->intensity;
+    for (uint32_t i = 0; !isnan(phase->intensity) && i < match->players.list.count; i++) {
+        dr_player *player = &match->players.list.items[i];
+        if (phase->intensity > player->intensity)
+            player->raised_at = match->clock.now;
+        player->intensity = phase->intensity;
+    }
 }
 
 static void try_exits(dr_match *match) {

@@ -162,6 +162,15 @@ TEST(a_fact_shadows_a_field_that_is_not_reserved) {
     stage_close(set);
 }
 
+TEST(a_phase_that_raises_intensity_delays_its_decay) {
+    stage *set = stage_open("director.tempo { { 'on', duration = math.huge, intensity = 50 } }");
+    stage_run(set, 3.1);
+    assert_near(director_intensity(set->match), 50, 0);
+    stage_run(set, 1);
+    assert_near(director_intensity(set->match), 46, 1e-9);
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rate_rules_combine_by_max_sum_or_first),
@@ -175,6 +184,7 @@ int main(void) {
         cmocka_unit_test(held_and_idle_measure_time_without_change),
         cmocka_unit_test(nearest_and_near_leave_out_items_unless_they_are_named),
         cmocka_unit_test(a_fact_shadows_a_field_that_is_not_reserved),
+        cmocka_unit_test(a_phase_that_raises_intensity_delays_its_decay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
