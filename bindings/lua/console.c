@@ -175,7 +175,7 @@ dr_eval_outcome dr_script_eval(dr_script *script, const char *code, size_t lengt
     script->mode = DR_RUNNING;
     script->call = NULL;
     if (succeeded) {
-        dr_actions_commit(match);
+        dr_actions_commit(match, savepoint);
         return DR_EVAL_DONE;
     }
     dr_actions_drop(match, savepoint);

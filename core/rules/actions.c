@@ -10,6 +10,23 @@ void dr_actions_drop(dr_match *match, dr_savepoint savepoint) {
     match->actions.count = 0;
 }
 
+/* What is as new as a forced phase is meant for it. Earlier calls of the same instant asked on
+ * behalf of the phase being left, so what they made is dated just before. */
+static void date_earlier_calls(dr_match *match, dr_savepoint call) {
+    dr_time now = match->clock.now;
+    for (uint32_t i = 0; i < match->boosts.list.count; i++)
+        match->boosts.list.items[i].made_at -= match->boosts.list.items[i].made_at == now;
+    for (uint32_t i = 0; i < call.requests; i++)
+        match->requests.list.items[i].made_at -= match->requests.list.items[i].made_at == now;
+}
+
+static bool enters_a_phase(const dr_match *match) {
+    for (uint32_t i = 0; i < match->actions.count; i++)
+        if (match->actions.items[i].type == DR_ACTION_ENTER)
+            return true;
+    return false;
+}
+
 static void perform(dr_match *match, const dr_action *action) {
     switch (action->type) {
     case DR_ACTION_BOOST:
@@ -37,7 +54,9 @@ static void perform(dr_match *match, const dr_action *action) {
     }
 }
 
-void dr_actions_commit(dr_match *match) {
+void dr_actions_commit(dr_match *match, dr_savepoint savepoint) {
+    if (enters_a_phase(match))
+        date_earlier_calls(match, savepoint);
     for (uint32_t i = 0; i < match->actions.count; i++)
         perform(match, &match->actions.items[i]);
     match->actions.count = 0;

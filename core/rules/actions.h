@@ -30,6 +30,6 @@ typedef struct dr_savepoint {
 } dr_savepoint;
 
 void dr_actions_drop(dr_match *match, dr_savepoint savepoint);
-void dr_actions_commit(dr_match *match);
+void dr_actions_commit(dr_match *match, dr_savepoint savepoint);
 
 #endif

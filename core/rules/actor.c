@@ -92,7 +92,7 @@ bool dr_invoke(dr_match *match, const dr_call *call, dr_answer *answer) {
         if (!answer->excused)
             note_failure(match, actor);
     } else if (match->actions.count) {
-        dr_actions_commit(match);
+        dr_actions_commit(match, savepoint);
     }
     return succeeded;
 }

@@ -231,6 +231,18 @@ TEST(functions_may_return_ranges) {
     stage_close(set);
 }
 
+TEST(a_forced_phase_ends_what_was_asked_for_before_it_in_the_same_instant) {
+    stage *set = stage_open(TWO_PHASES "director.kind('never', { limit = 0 })\n"
+                                       "director.queue('q', { kinds = 'k', cap = 1, every = 0 })");
+    stage_run(set, 1);
+    stage_eval(set, "director.boost('q', { cap = 2 }) director.spawn('never')");
+    stage_eval(set, "director.spawn('never', { count = 5 }) director.enter('b')");
+    stage_run(set, 1);
+    assert_int_equal(spawns(set), 1);
+    assert_string_equal(stage_eval(set, "director.pending('never')"), "5");
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_keeps_its_rate_and_first_delays_it),
@@ -250,6 +262,7 @@ int main(void) {
         cmocka_unit_test(nothing_spawns_or_despawns_while_nobody_is_alive),
         cmocka_unit_test(a_starved_queue_says_why_and_warns_once),
         cmocka_unit_test(functions_may_return_ranges),
+        cmocka_unit_test(a_forced_phase_ends_what_was_asked_for_before_it_in_the_same_instant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
