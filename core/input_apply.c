@@ -2,11 +2,13 @@
 #include "core/positions.h"
 
 static void move_player(dr_match *match, dr_player *player, const dr_input *input) {
-    if (!player)
+    bool joins = !player;
+    if (joins)
         player = dr_players_add(&match->players, dr_match_memory(match), input->player,
                                 input->position, match->clock.now);
     if (!player)
         return;
+    player->is_new = player->is_new || joins;
     player->position = input->position;
     player->facing = input->number;
     player->nearest_version = 0;
@@ -16,7 +18,7 @@ static void set_alive(dr_match *match, dr_player *player, bool alive) {
     if (player->alive == alive)
         return;
     dr_players_set_alive(&match->players, player, alive, match->clock.now);
-    if (!alive)
+    if (!alive && !player->is_new)
         dr_match_post(match, (dr_event){.name = dr_intern(&match->context->names, "death"),
                                         .player = player->id,
                                         .amount = 1});

@@ -114,6 +114,8 @@ static void step(dr_match *match) {
 }
 
 void dr_match_tick(dr_match *match, dr_time elapsed) {
+    for (uint32_t i = 0; i < match->players.list.count; i++)
+        match->players.list.items[i].is_new = false;
     for (uint32_t due = dr_clock_advance(&match->clock, elapsed); due > 0; due--)
         step(match);
 }

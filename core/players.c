@@ -62,7 +62,7 @@ void dr_players_set_alive(dr_players *players, dr_player *player, bool alive, dr
     player->alive = alive;
     if (alive)
         player->moved_at = now;
-    else
+    else if (!player->is_new)
         player->died_at = now;
 }
 
@@ -139,6 +139,8 @@ static void visit_player(dr_player *player, dr_memory *memory, dr_time now, dr_v
     dr_visit_number(visitor, "facing", &player->facing, -DBL_MAX, DBL_MAX);
     dr_view_visit(&player->view, visitor);
     dr_visit_flag(visitor, "alive", &player->alive);
+    if (visitor->reading || player->is_new)
+        dr_visit_flag(visitor, "new", &player->is_new);
     dr_visit_time(visitor, "joined_at", &player->joined_at);
     dr_visit_time(visitor, "died_at", &player->died_at);
     dr_facts_visit(&player->facts, memory, visitor);

@@ -12,6 +12,7 @@ typedef struct dr_player {
     double facing;
     director_view view;
     bool alive;
+    bool is_new; /* no tick has seen it yet */
     dr_time joined_at, died_at;
     uint64_t arrival; /* tells a player from an earlier one with the same id; not saved */
     dr_facts facts;

@@ -171,6 +171,20 @@ TEST(a_phase_that_raises_intensity_delays_its_decay) {
     stage_close(set);
 }
 
+TEST(a_player_who_joins_dead_has_not_died) {
+    stage *set = stage_open(FLAT "director.behaviour_rule('mourn', { on = 'death', run = "
+                                 "function() director.signal('toll') end })");
+    assert_ok(set, director_set_player(set->match, 2, 0, 0, 0, 0));
+    assert_ok(set, director_set_alive(set->match, 2, false));
+    stage_run(set, 1);
+    assert_near(director_intensity(set->match), 0, 0);
+    assert_int_equal(stage_count(set, DIRECTOR_SIGNAL, "toll"), 0);
+    assert_ok(set, director_set_alive(set->match, 1, false));
+    stage_run(set, 1);
+    assert_int_equal(stage_count(set, DIRECTOR_SIGNAL, "toll"), 1);
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rate_rules_combine_by_max_sum_or_first),
@@ -185,6 +199,7 @@ int main(void) {
         cmocka_unit_test(nearest_and_near_leave_out_items_unless_they_are_named),
         cmocka_unit_test(a_fact_shadows_a_field_that_is_not_reserved),
         cmocka_unit_test(a_phase_that_raises_intensity_delays_its_decay),
+        cmocka_unit_test(a_player_who_joins_dead_has_not_died),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

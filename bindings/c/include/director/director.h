@@ -103,7 +103,8 @@ DIRECTOR_API director_status director_set_function(director_match *match, const 
 /* Moves a player; the first call adds one, alive. `facing` is radians from +x toward +y. */
 DIRECTOR_API director_status director_set_player(director_match *match, director_player_id player,
                                                  double x, double y, double z, double facing);
-/* Dying posts the event "death". */
+/* Dying posts the event "death". A player added since the last tick joins dead, and posts nothing.
+ */
 DIRECTOR_API director_status director_set_alive(director_match *match, director_player_id player,
                                                 bool alive);
 /* NULL goes back to seeing all around. */
