@@ -56,10 +56,29 @@ static double dearest_cost(const dr_match *match, const dr_queue *queue) {
     return dearest;
 }
 
+/* A range is drawn once for each visit to a phase, since the tempo's stream moves only then. Drawn
+ * in each step, a cap would always fill to its top and a rate would come to its mean. */
+static double for_this_phase(const dr_match *match, const dr_queue *queue, dr_range range,
+                             const char *role) {
+    if (range.low == range.high)
+        return range.low;
+    dr_random random = dr_random_stream(match->tempo.random.state, role,
+                                        dr_match_name(match, queue->actor.is.name));
+    return dr_random_between(&random, range);
+}
+
+static double cap_from(dr_match *match, dr_queue *queue, dr_amount amount) {
+    dr_range range = dr_range_of(match, &queue->actor, amount, "cap");
+    /* A cap is rounded down, and the top of its range is to be as likely as the rest. */
+    range.high = range.low < range.high ? floor(range.high) + 1 : range.high;
+    return for_this_phase(match, queue, range, "cap");
+}
+
 static void accrue(dr_match *match, dr_queue *queue) {
     const dr_budget *budget = &queue->budget;
-    double rate = fmin(dr_evaluate(match, &queue->actor, budget->rate, "rate"), DR_MAX_AMOUNT) *
-                  queue->boosted.rate;
+    dr_range rates = dr_range_of(match, &queue->actor, budget->rate, "rate");
+    double rate =
+        fmin(for_this_phase(match, queue, rates, "rate"), DR_MAX_AMOUNT) * queue->boosted.rate;
     queue->credit_limit = isnan(budget->max)
                               ? fmax(fmax(budget->start, rate), 2 * dearest_cost(match, queue))
                               : budget->max;
@@ -73,10 +92,10 @@ dr_time dr_respawn_ends(const dr_queue *queue, const dr_respawn *respawn) {
 
 static double declared_cap(dr_match *match, dr_queue *queue) {
     if (!queue->cap.phased)
-        return dr_evaluate(match, &queue->actor, queue->cap.amount, "cap");
+        return cap_from(match, queue, queue->cap.amount);
     for (uint32_t i = 0; i < queue->cap.by_phase.count; i++)
         if (queue->cap.by_phase.items[i].name == dr_tempo_name(&match->tempo))
-            return dr_evaluate(match, &queue->actor, queue->cap.by_phase.items[i].amount, "cap");
+            return cap_from(match, queue, queue->cap.by_phase.items[i].amount);
     return 0;
 }
 

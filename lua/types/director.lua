@@ -269,14 +269,14 @@ function team:alive() end
 ---@field force? boolean Place them even in view. Default: true unless the kind is hostile.
 
 ---@class director.Budget
----@field rate? number|fun(ctx: director.Context): number Credits a second. Default 1.
+---@field rate? director.Range|fun(ctx: director.Context): number Credits a second. Default 1.
 ---@field start? number Default 0.
 ---@field max? number Default: twice the dearest kind, or a second's credits if that is more.
 ---@field patience? number Seconds spent saving for one kind. Default 30.
 
 ---@class director.QueueOptions
 ---@field kinds? string|string[]|table<string, number|fun(ctx: director.Context): number> Weights. Default: every hostile kind.
----@field cap? number|table<string, number|function>|fun(ctx: director.Context): number Alive at once. A phase left out is 0. Default no cap.
+---@field cap? director.Range|table<string, director.Range|function>|fun(ctx: director.Context): number Alive at once. A phase left out is 0. Default no cap.
 ---@field every? director.Range|fun(ctx: director.Context): director.Range Seconds between firings. Default 1; 0 with a budget or density.
 ---@field batch? director.Range|fun(ctx: director.Context): director.Range Agents in a firing. Default 1.
 ---@field per_step? integer Agents of a batch placed in one step. Default all.

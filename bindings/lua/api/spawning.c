@@ -82,7 +82,8 @@ static int declare_items(lua_State *lua) {
 }
 
 /* From the table on top of the stack, of names and amounts. */
-static dr_entries read_entries(const dr_reading *reading, const dr_option *option) {
+static dr_entries read_entries(const dr_reading *reading, const dr_option *option,
+                               void (*read)(const dr_reading *, const dr_option *, void *)) {
     lua_State *lua = reading->lua;
     int table = lua_gettop(lua), count = dr_sandbox_push_keys(lua, table);
     dr_entries entries = {dr_declare_items(lua, count, sizeof *entries.items), (uint32_t)count};
@@ -94,7 +95,7 @@ static dr_entries read_entries(const dr_reading *reading, const dr_option *optio
                      &entries.items[i].name);
         dr_format(key, sizeof key, "%s.%s", option->key, lua_tostring(lua, -1));
         lua_gettable(lua, table);
-        dr_read_amount(reading, &(dr_option){key, .most = option->most}, &entries.items[i].amount);
+        read(reading, &(dr_option){key, .most = option->most}, &entries.items[i].amount);
         lua_pop(lua, 1);
     }
     lua_settop(lua, table);
@@ -104,7 +105,7 @@ static dr_entries read_entries(const dr_reading *reading, const dr_option *optio
 static void read_kinds(const dr_reading *reading, const dr_option *option, void *field) {
     dr_entries *kinds = field;
     if (lua_istable(reading->lua, -1) && dr_list_length(reading->lua, -1) < 0) {
-        *kinds = read_entries(reading, option);
+        *kinds = read_entries(reading, option, dr_read_amount);
         return;
     }
     dr_keys names;
@@ -116,19 +117,20 @@ static void read_kinds(const dr_reading *reading, const dr_option *option, void 
 
 static void read_cap(const dr_reading *reading, const dr_option *option, void *field) {
     dr_cap *cap = field;
-    cap->phased = lua_istable(reading->lua, -1);
-    if (dr_list_length(reading->lua, -1) > 0)
+    int length = dr_list_length(reading->lua, -1);
+    cap->phased = lua_istable(reading->lua, -1) && length != 2;
+    if (cap->phased && length > 0)
         dr_reject(reading, option->key,
-                  "a number, a function, or numbers by phase as in { peak = 6 }");
+                  "a number, {low, high}, a function, or numbers by phase as in { peak = 6 }");
     if (cap->phased)
-        cap->by_phase = read_entries(reading, option);
+        cap->by_phase = read_entries(reading, option, dr_read_ranged_amount);
     else
-        dr_read_amount(reading, option, &cap->amount);
+        dr_read_ranged_amount(reading, option, &cap->amount);
 }
 
 static void read_budget(const dr_reading *reading, const dr_option *option, void *field) {
     static const dr_option options[] = {
-        DR_OPTION(dr_budget, "rate", rate, dr_read_amount, .most = DR_LARGE),
+        DR_OPTION(dr_budget, "rate", rate, dr_read_ranged_amount, .most = DR_LARGE),
         DR_OPTION(dr_budget, "start", start, dr_read_number, .most = DR_LARGE),
         DR_OPTION(dr_budget, "max", max, dr_read_number, .most = INFINITY),
         DR_OPTION(dr_budget, "patience", patience, dr_read_number, .most = INFINITY),

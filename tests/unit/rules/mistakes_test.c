@@ -32,7 +32,7 @@ TEST(mistakes_in_declarations_fail_the_load_at_their_line) {
          "queue \"q\": unknown kind \"tnak\" (did you mean \"tank\"?)"},
         {"director.queue('q', { cap = { peek = 1 } })",
          "unknown phase \"peek\" (did you mean \"peak\"?)"},
-        {"director.queue('q', { cap = { 1, 5 } })", "numbers by phase"},
+        {"director.queue('q', { cap = { 1, 5, 9 } })", "numbers by phase"},
         {"director.queue('q', { every = { 5, 1 } })", "a range is {low, high}"},
         {"director.queue('q', { every = '5' })", "got a string (\"5\")"},
         {"director.queue('q', { from = 'ahed' })", "(did you mean \"ahead\"?)"},

@@ -243,6 +243,22 @@ TEST(a_forced_phase_ends_what_was_asked_for_before_it_in_the_same_instant) {
     stage_close(set);
 }
 
+TEST(a_cap_that_is_a_range_is_drawn_for_each_visit_to_a_phase) {
+    stage *set = stage_open("director.tempo { { 'a', duration = 1 } } director.kind('k')\n"
+                            "director.queue('q', { cap = { 2, 4 }, every = 0, batch = 9 })");
+    unsigned caps_seen = 0;
+    for (int visit = 0; visit < 30; visit++) {
+        stage_run(set, 0.1);
+        size_t cap = director_alive(set->match, "q");
+        stage_run(set, 0.9);
+        assert_int_equal(director_alive(set->match, "q"), cap);
+        caps_seen |= 1U << cap;
+        stage_kill_all(set);
+    }
+    assert_int_equal(caps_seen, 1U << 2 | 1U << 3 | 1U << 4);
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_keeps_its_rate_and_first_delays_it),
@@ -263,6 +279,7 @@ int main(void) {
         cmocka_unit_test(a_starved_queue_says_why_and_warns_once),
         cmocka_unit_test(functions_may_return_ranges),
         cmocka_unit_test(a_forced_phase_ends_what_was_asked_for_before_it_in_the_same_instant),
+        cmocka_unit_test(a_cap_that_is_a_range_is_drawn_for_each_visit_to_a_phase),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
