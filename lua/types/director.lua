@@ -552,10 +552,10 @@ function director.near(at, radius, name) end
 ---@return director.Player?
 function director.player(id) end
 
----Like `math.random`, from this rule's own stream. Given `{low, high}` it draws a number between
----them, and given another list it picks an item.
----@param m? integer|table
----@param n? integer
+---Like `math.random`, from this rule's own stream. Given `{low, high}`, or bounds that are not whole,
+---it draws any number between them. Given another list it picks an item.
+---@param m? number|table
+---@param n? number
 ---@return any
 function director.random(m, n) end
 

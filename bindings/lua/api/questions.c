@@ -138,26 +138,47 @@ static int find_player(lua_State *lua) {
     return 1;
 }
 
+static int draw_between(lua_State *lua, dr_random *random, dr_range range) {
+    if (!(range.low <= range.high) || !isfinite(range.high - range.low))
+        dr_raise(lua, "director.random: a range is { low, high } and finite");
+    lua_pushnumber(lua, dr_random_between(random, range));
+    return 1;
+}
+
 static int draw_from_list(lua_State *lua, dr_random *random) {
     int count = dr_list_length(lua, 1);
     if (count < 1)
         return dr_raise(lua, "director.random needs { low, high } or a list with something in it");
-    if (count == 2 && lua_geti(lua, 1, 1) == LUA_TNUMBER && lua_geti(lua, 1, 2) == LUA_TNUMBER) {
-        dr_range range = {lua_tonumber(lua, -2), lua_tonumber(lua, -1)};
-        if (!(range.low <= range.high) || !isfinite(range.high - range.low))
-            dr_raise(lua, "director.random: a range is { low, high } and finite");
-        lua_pushnumber(lua, dr_random_between(random, range));
-    } else {
-        lua_geti(lua, 1, 1 + (lua_Integer)dr_random_below(random, (uint64_t)count));
-    }
+    if (count == 2 && lua_geti(lua, 1, 1) == LUA_TNUMBER && lua_geti(lua, 1, 2) == LUA_TNUMBER)
+        return draw_between(lua, random, (dr_range){lua_tonumber(lua, -2), lua_tonumber(lua, -1)});
+    lua_geti(lua, 1, 1 + (lua_Integer)dr_random_below(random, (uint64_t)count));
     return 1;
+}
+
+/* Lua could not name the function in a message of math.random's, so the mistakes are caught here.
+ */
+static dr_range check_bounds(lua_State *lua) {
+    int count = lua_gettop(lua);
+    char got[80];
+    for (int i = 1; i <= count; i++)
+        if (i > 2 || lua_type(lua, i) != LUA_TNUMBER)
+            dr_raise(lua, "director.random takes up to two numbers, or a list; argument %d is %s",
+                     i, dr_describe_briefly(lua, i, got, sizeof got));
+    dr_range range = {count == 2 ? lua_tonumber(lua, 1) : 1, count ? lua_tonumber(lua, count) : 1};
+    if (!(range.low <= range.high))
+        dr_raise(lua, "director.random: there is no number from %g to %g", range.low, range.high);
+    return range;
 }
 
 /* Its upvalue is math.random. */
 static int draw(lua_State *lua) {
-    dr_script *script = dr_while_acting(lua, "director.random");
+    dr_random *random = &dr_while_acting(lua, "director.random")->call->actor->random;
     if (lua_istable(lua, 1))
-        return draw_from_list(lua, &script->call->actor->random);
+        return draw_from_list(lua, random);
+    dr_range range = check_bounds(lua);
+    if (range.low != floor(range.low) || range.high != floor(range.high) ||
+        isinf(range.high - range.low))
+        return draw_between(lua, random, range);
     lua_pushvalue(lua, lua_upvalueindex(1));
     lua_insert(lua, 1);
     lua_call(lua, lua_gettop(lua) - 1, 1);

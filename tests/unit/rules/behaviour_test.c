@@ -168,6 +168,19 @@ TEST(a_module_hears_events_steps_and_explains_itself) {
     stage_close(set);
 }
 
+TEST(random_takes_bounds_that_are_not_whole_and_names_its_mistakes) {
+    stage *set = stage_open("");
+    assert_string_equal(
+        stage_eval(set, "local n = director.random(1.25, 1.75) "
+                        "return n > 1.25 and n < 1.75, math.type(director.random(1, 6))"),
+        "true\t\"integer\"");
+    assert_int_equal(director_eval(set->match, "director.random(5, 2)", NULL),
+                     DIRECTOR_SCRIPT_ERROR);
+    assert_contains(director_message(set->match),
+                    "director.random: there is no number from 5 to 2");
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(triggers_fire_by_priority_and_then_load_order),
@@ -183,6 +196,7 @@ int main(void) {
         cmocka_unit_test(a_signal_carries_its_data_to_the_next_tick_even_of_no_time),
         cmocka_unit_test(a_new_rule_or_a_console_line_does_not_reshuffle_other_streams),
         cmocka_unit_test(a_module_hears_events_steps_and_explains_itself),
+        cmocka_unit_test(random_takes_bounds_that_are_not_whole_and_names_its_mistakes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
