@@ -115,6 +115,8 @@ typedef struct dr_spot {
 } dr_spot;
 
 dr_search dr_search_begin(uint64_t seed);
+/* Of a search that found a cell: whether it had to look beyond the cells close to its anchor. */
+bool dr_search_has_strayed(const dr_search *search);
 void dr_search_visit(dr_search *search, dr_visitor *visitor);
 /* Subtracts its work from `budget`, and always makes some progress if that starts above 0. It may
  * overdraw by one cell's checks and one flood of the area. A spot it gives holds every guarantee

@@ -37,6 +37,10 @@ dr_search dr_search_begin(uint64_t seed) {
     return (dr_search){.seed = seed};
 }
 
+bool dr_search_has_strayed(const dr_search *search) {
+    return stages[search->stage].spiral != CLOSE;
+}
+
 void dr_search_visit(dr_search *search, dr_visitor *visitor) {
     static const char *const fields[DR_REFUSAL_COUNT] = {
         "eligible",    "blocked", "no_spawn", "no_room", "too_near", "too_far", "in_view",

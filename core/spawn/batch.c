@@ -85,6 +85,9 @@ bool dr_batch_search(dr_match *match, dr_batch *batch, dr_random *random, dr_wis
         dr_batch_starve(batch, batch->search.refused, match->clock.now);
         batch->has_anchor = false;
     }
+    /* The rest of the batch gathers here, and does not search the full place over again. */
+    if (result == DR_FOUND && dr_search_has_strayed(&batch->search))
+        batch->anchor = spot->position;
     return result == DR_FOUND;
 }
 

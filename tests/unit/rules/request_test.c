@@ -168,6 +168,16 @@ TEST(an_agent_says_who_asked_for_it_and_why_there) {
     stage_close(set);
 }
 
+TEST(a_group_that_fills_its_place_goes_on_at_full_pace_in_another) {
+    stage *set = stage_open(RULES "director.area { min = 0, radius = 8, sight = 0 }");
+    stage_level(set, "............\n############\n............\n", 3.5, 0.5);
+    assert_ok(set, director_set_player(set->match, 2, 3.5, 2.5, 0, 0));
+    stage_eval(set, "director.spawn('foe', { count = 20 })");
+    stage_run(set, 0.8);
+    assert_int_equal(spawns(set, "foe"), 20);
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_request_obeys_the_kind_limit_and_expires_after_ten_seconds),
@@ -182,6 +192,7 @@ int main(void) {
         cmocka_unit_test(a_new_level_despawns_everything_deals_items_again_and_keeps_the_tempo),
         cmocka_unit_test(what_is_kept_or_in_view_is_not_despawned),
         cmocka_unit_test(an_agent_says_who_asked_for_it_and_why_there),
+        cmocka_unit_test(a_group_that_fills_its_place_goes_on_at_full_pace_in_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
