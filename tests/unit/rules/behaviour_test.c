@@ -92,6 +92,7 @@ TEST(a_rule_hears_each_event_with_its_details) {
         stage_open("director.behaviour_rule('r', { on = { 'shout', 'death' }, run = function(ctx)\n"
                    "  local e = ctx.event\n"
                    "  print(e.name, e.amount, e.player and e.player.id, e.x) end })");
+    stage_tick(set, 0);
     assert_ok(set, director_post_event(set->match, "shout", DIRECTOR_NOBODY, 2));
     assert_ok(set, director_set_alive(set->match, 1, false));
     assert_ok(set, director_set_alive(set->match, 1, false));

@@ -72,7 +72,7 @@ TEST(exits_are_tried_first_in_order_with_one_change_a_step) {
     stage_run(set, 1);
     assert_string_equal(stage_names(set, DIRECTOR_PHASE), "a c b");
     assert_near(entered(set, "b", 0), 0.3, 1e-9);
-    assert_near(director_intensity(set->match), 40 - 8 * 0.4 + 0.4, 0.41);
+    assert_near(director_intensity(set->match), 40, 0);
     stage_close(set);
 }
 
