@@ -40,7 +40,8 @@ static bool keep(cli_findings *findings, const director_log_entry *entry) {
 
 static void hear(void *user, const director_log_entry *entry) {
     cli_findings *findings = user;
-    if (entry->severity >= DIRECTOR_LOG_WARNING ? keep(findings, entry) : findings->prints)
+    bool shown = findings->prints || entry->time == 0;
+    if (entry->severity >= DIRECTOR_LOG_WARNING ? keep(findings, entry) : shown)
         cli_log((void *)findings->rules, entry);
 }
 

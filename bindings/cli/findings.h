@@ -13,7 +13,7 @@ typedef struct cli_findings {
     size_t errors, warnings;
 } cli_findings;
 
-/* The struct must stay where it is. */
+/* The struct must stay where it is. What is printed while loading shows even without `prints`. */
 void cli_findings_open(cli_findings *findings, const char *rules, bool prints);
 void cli_findings_close(cli_findings *findings);
 

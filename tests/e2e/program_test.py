@@ -131,6 +131,11 @@ class CheckTest(ProgramTest):
         self.check(source, "--strict")
         self.assertIn("count", self.director("sim", self.path, "--time", 1).stderr)
 
+    def test_what_loading_prints_is_shown_and_the_dry_run_is_quiet(self):
+        source = 'print("loading") director.behaviour_rule("r", function() print("running") end)'
+        printed = self.check(source, status=0).stderr
+        self.assertEqual((printed.count("loading"), printed.count("running")), (1, 0))
+
     def test_a_plain_list_of_bands_draws_a_warning(self):
         source = 'require("stock").enemy_distance { within = { 3, 6 } }'
         self.assertIn(":1: warning: stock.enemy_distance", self.check(source, status=0).stderr)
