@@ -55,6 +55,12 @@ static int get_global(lua_State *lua) {
 static int set_global(lua_State *lua) {
     dr_mode mode = dr_script_of(lua)->mode;
     lua_settop(lua, 3);
+    /* A variable of that name would seem to change the rules, and they would never see it. */
+    if (mode == DR_TYPING && dr_sandbox_script_set_global(lua, 2))
+        dr_raise(lua,
+                 "cannot assign the global \"%.60s\": a rule file set it, and globals are "
+                 "read-only once loading ends (declare it in director.params to change it live)",
+                 luaL_tolstring(lua, 2, NULL));
     if (mode == DR_LOADING || mode == DR_TYPING)
         lua_rawset(lua, lua_upvalueindex(mode == DR_LOADING ? DEFINED : VARIABLES));
     else

@@ -96,6 +96,14 @@ void dr_sandbox_push_globals(lua_State *lua) {
     lua_pushglobaltable(lua);
 }
 
+bool dr_sandbox_script_set_global(lua_State *lua, int name) {
+    dr_push_shelf(lua, DR_SHELF_GLOBAL_SITES);
+    lua_pushvalue(lua, name);
+    bool assigned = lua_rawget(lua, -2) == LUA_TTABLE;
+    lua_pop(lua, 2);
+    return assigned;
+}
+
 void dr_sandbox_set_global(lua_State *lua, const char *name) {
     luaL_checkstack(lua, 3, NULL);
     dr_push_shelf(lua, DR_SHELF_GLOBAL_SITES);

@@ -101,6 +101,8 @@ void dr_fault_learn_path(lua_State *lua, const char *path);
 void dr_sandbox_push_globals(lua_State *lua);
 /* Pops a value into a global, sealed or not. */
 void dr_sandbox_set_global(lua_State *lua, const char *name);
+/* Whether a script assigned the global whose name is at that absolute index. */
+bool dr_sandbox_script_set_global(lua_State *lua, int name);
 /* Replaces the table on top with a view of it that scripts can read, call and walk with pairs but
  * never change. `name` is for messages, which offer the nearest spelling of a missing field. */
 void dr_sandbox_make_read_only(lua_State *lua, const char *name);

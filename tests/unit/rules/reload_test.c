@@ -238,6 +238,14 @@ TEST(the_latest_of_a_live_setting_and_a_typed_one_wins) {
     stage_close(set);
 }
 
+TEST(a_console_line_cannot_seem_to_change_a_global_of_the_files) {
+    stage *set = stage_open("strength = 1");
+    assert_int_equal(director_eval(set->match, "strength = 5", NULL), DIRECTOR_SCRIPT_ERROR);
+    assert_contains(director_message(set->match), "read-only");
+    assert_string_equal(stage_eval(set, "mine = 5 return mine, strength"), "5\t1");
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unchanged_reload_changes_nothing),
@@ -256,6 +264,7 @@ int main(void) {
         cmocka_unit_test(queries_change_nothing_though_the_agenda_runs_rules),
         cmocka_unit_test(files_load_once_in_byte_order_but_for_tests_libraries_and_dot_files),
         cmocka_unit_test(the_latest_of_a_live_setting_and_a_typed_one_wins),
+        cmocka_unit_test(a_console_line_cannot_seem_to_change_a_global_of_the_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
