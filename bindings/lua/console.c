@@ -1,4 +1,5 @@
 /* Console lines, and where print goes. */
+#include "bindings/lua/api/objects.h"
 #include "bindings/lua/binding.h"
 #include "bindings/lua/sandbox/plain_data.h"
 
@@ -135,6 +136,7 @@ static void put_results(lua_State *lua, int first, dr_buffer *out) {
     for (int i = first; i <= last; i++) {
         if (script->scratch.length > MAX_OUTPUT || out->length > MAX_OUTPUT)
             dr_raise(lua, "a console line can give at most 1 MB");
+        dr_open_up_object(lua, i);
         dr_lua_encode(lua, i, "the result", MAX_OUTPUT, true, out);
         dr_buffer_add(&script->scratch, i > first ? "\t" : "");
         dr_lua_describe(lua, i, &script->scratch);

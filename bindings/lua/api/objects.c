@@ -71,3 +71,42 @@ void dr_push_object(lua_State *lua, const dr_object_class *class_of) {
     lua_setfield(lua, -2, "__index");
     lua_setmetatable(lua, -2);
 }
+
+/* Copies the field whose name is on top of the stack, unless it is a method, and pops the name. */
+static void copy_field(lua_State *lua, int object, int copy) {
+    lua_pushvalue(lua, -1);
+    if (lua_gettable(lua, object) == LUA_TFUNCTION)
+        lua_pop(lua, 2);
+    else
+        lua_rawset(lua, copy);
+}
+
+/* Pushes the table whose keys are an object's fields: its facts, or the members of its class. */
+static bool push_field_names(lua_State *lua, int object) {
+    if (lua_type(lua, object) != LUA_TUSERDATA ||
+        luaL_getmetafield(lua, object, "__index") == LUA_TNIL)
+        return false;
+    if (lua_tocfunction(lua, -1) != index_object)
+        return lua_istable(lua, -1);
+    lua_getiuservalue(lua, object, 1);
+    return (*(const dr_object_class **)lua_touserdata(lua, object))->get != NULL;
+}
+
+void dr_open_up_object(lua_State *lua, int object) {
+    int top = lua_gettop(lua);
+    if (push_field_names(lua, object)) {
+        int names = lua_gettop(lua), copy = names + 1;
+        lua_newtable(lua);
+        for (lua_pushnil(lua); lua_next(lua, names);) {
+            lua_copy(lua, -2, -1);
+            copy_field(lua, object, copy);
+        }
+        bool is_player = dr_to_player_id(lua, object, &(director_player_id){0});
+        for (const char *const *field = dr_reserved_fields; is_player && *field; field++) {
+            lua_pushstring(lua, *field);
+            copy_field(lua, object, copy);
+        }
+        lua_copy(lua, copy, object);
+    }
+    lua_settop(lua, top);
+}

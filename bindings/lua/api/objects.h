@@ -47,4 +47,8 @@ int dr_unknown_fact(lua_State *lua, const char *name, dr_spelling *spelling);
 director_key dr_check_filter(lua_State *lua, int index, const char *function);
 double dr_check_radius(lua_State *lua, int index, const char *function);
 
+/* If the value at that absolute index is a player, the world, ctx or the params, replaces it with a
+ * table of what it holds now. */
+void dr_open_up_object(lua_State *lua, int object);
+
 #endif

@@ -246,6 +246,18 @@ TEST(a_console_line_cannot_seem_to_change_a_global_of_the_files) {
     stage_close(set);
 }
 
+TEST(the_console_shows_what_the_directors_objects_hold) {
+    stage *set =
+        stage_open("knobs = director.params { size = 3 }\n"
+                   "director.facts { player = { health = 70 }, world = { night = true } }");
+    assert_string_equal(stage_eval(set, "knobs, ctx.world, ctx.team"),
+                        "{ size = 3 }\t{ night = true }\tctx.team");
+    assert_contains(stage_eval(set, "ctx.players[1]"), "health = 70");
+    assert_contains(stage_eval(set, "ctx.players[1]"), "intensity = 0.0");
+    assert_contains(stage_eval(set, "ctx"), "phase = \"respite\"");
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unchanged_reload_changes_nothing),
@@ -265,6 +277,7 @@ int main(void) {
         cmocka_unit_test(files_load_once_in_byte_order_but_for_tests_libraries_and_dot_files),
         cmocka_unit_test(the_latest_of_a_live_setting_and_a_typed_one_wins),
         cmocka_unit_test(a_console_line_cannot_seem_to_change_a_global_of_the_files),
+        cmocka_unit_test(the_console_shows_what_the_directors_objects_hold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
