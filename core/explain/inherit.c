@@ -1,0 +1,44 @@
+/* What was only noted for explanations is no part of the state, so a reload would lose it, and
+ * "why" would have nothing to say after each move of a slider. */
+#include "core/explain/explain.h"
+
+#include <string.h>
+
+static bool is_failure(dr_verdict verdict) {
+    return verdict == DR_FAILED || verdict == DR_BROKEN || verdict == DR_SKIPPED;
+}
+
+static void inherit_rule(dr_rule *rule, const dr_rule *old) {
+    if (!old || old->actor.type != rule->actor.type || is_failure(old->verdict))
+        return;
+    dr_rule_judge(rule, old->verdict, old->verdict_at);
+    rule->rival = old->rival;
+    rule->output = old->output;
+    rule->contributed = old->contributed;
+}
+
+static void inherit_batch(dr_batch *batch, const dr_batch *old) {
+    batch->wait = old->wait == DR_WAIT_BROKEN ? DR_WAIT_STEP : old->wait;
+    memcpy(batch->refused, old->refused, sizeof batch->refused);
+}
+
+void dr_inherit_explanations(dr_match *match, const dr_match *old) {
+    for (uint32_t i = 0; i < match->rules.count; i++) {
+        dr_rule *rule = &match->rules.items[i];
+        inherit_rule(rule, DR_FIND(old->rules, rule->actor.is.name));
+    }
+    for (uint32_t i = 0; i < match->queues.count; i++) {
+        dr_queue *queue = &match->queues.items[i];
+        const dr_queue *was = DR_FIND(old->queues, queue->actor.is.name);
+        if (!was)
+            continue;
+        inherit_batch(&queue->batch, &was->batch);
+        queue->logged = was->logged;
+    }
+    for (uint32_t i = 0; i < match->requests.list.count; i++) {
+        dr_request *request = &match->requests.list.items[i];
+        const dr_request *was = dr_requests_find(&old->requests, request->serial);
+        if (was)
+            inherit_batch(&request->batch, &was->batch);
+    }
+}
