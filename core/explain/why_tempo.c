@@ -29,7 +29,7 @@ static void explain_needs(const dr_match *match, const dr_exit *way, dr_buffer *
                          dr_tempo_drawn(&match->tempo, way->travel) - match->tempo.travelled,
                          match->players.furthest < 0 ? " (there is no flow here)" : "");
     if (!needs)
-        dr_buffer_add(text, way->when && way->when_refused ? "needs `when` to be true" : "is open");
+        dr_buffer_add(text, way->when ? "needs `when` to be true" : "is open");
 }
 
 static void add_exit(dr_reasons *reasons, const char *phase, const dr_exit *way) {

@@ -30,11 +30,8 @@ dr_time dr_tempo_duration(const dr_tempo *tempo) {
     return isnan(duration.low) ? DR_NEVER : dr_nanoseconds(dr_tempo_drawn(tempo, duration));
 }
 
-static bool is_open(dr_match *match, dr_phase *phase, dr_exit *way) {
-    if (dr_exit_needs(match, way))
-        return false;
-    way->when_refused = !dr_holds(match, &phase->actor, way->when, NULL);
-    return !way->when_refused;
+static bool is_open(dr_match *match, dr_phase *phase, const dr_exit *way) {
+    return !dr_exit_needs(match, way) && dr_holds(match, &phase->actor, way->when, NULL);
 }
 
 static const char *reason_for(const dr_exit *way) {

@@ -11,7 +11,6 @@ typedef struct dr_exit {
     double above, below;
     bool clear;
     dr_function when;
-    bool when_refused; /* the last time it was asked; for explanations */
 } dr_exit;
 
 typedef struct dr_phase {

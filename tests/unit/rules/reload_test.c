@@ -258,6 +258,18 @@ TEST(the_console_shows_what_the_directors_objects_hold) {
     stage_close(set);
 }
 
+TEST(why_still_answers_straight_after_a_reload) {
+    stage *set = stage_open(
+        QUEUE "director.tempo { { 'a', when = function() end, duration = 99 } }\n"
+              "director.behaviour_rule('r', { on = 'start', when = function() end, run = print })");
+    stage_run(set, 2);
+    assert_ok(set, director_set(set->match, "area.sight", director_integer(15)));
+    assert_contains(stage_why(set, "q"), "cap 2 of 2");
+    assert_contains(stage_why(set, "r"), "`when` was false (1.9 s ago)");
+    assert_contains(stage_why(set, "a"), "needs `when` to be true");
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unchanged_reload_changes_nothing),
@@ -278,6 +290,7 @@ int main(void) {
         cmocka_unit_test(the_latest_of_a_live_setting_and_a_typed_one_wins),
         cmocka_unit_test(a_console_line_cannot_seem_to_change_a_global_of_the_files),
         cmocka_unit_test(the_console_shows_what_the_directors_objects_hold),
+        cmocka_unit_test(why_still_answers_straight_after_a_reload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
