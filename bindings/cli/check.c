@@ -2,6 +2,7 @@
 #include "bindings/cli/findings.h"
 #include "bindings/cli/json_output.h"
 #include "bindings/cli/terminal.h"
+#include "core/spelling.h"
 
 #include <string.h>
 
@@ -103,6 +104,52 @@ static void join_name(dr_buffer *out, const char *name) {
     dr_buffer_format(out, "%s%s", out->length ? ", " : "", name);
 }
 
+/* Offers each trigger that an event's name may be a slip for. True if one is very near. */
+static bool resembles_a_trigger(const dry_run *run, dr_spelling *spelling) {
+    static const char *const usual[] = {"start", "phase", "damage", "death", "kill", "removed"};
+    const director_value *phases = director_field(&run->settings, "phases");
+    char trigger[sizeof spelling->best];
+    for (size_t i = 0; i < director_item_count(phases); i++) {
+        const char *name = director_as_string(director_field(director_item(phases, i), "name"), "");
+        dr_format(trigger, sizeof trigger, "enter:%s", name);
+        if (strcmp(name, spelling->wrong) == 0) {
+            dr_format(spelling->best, sizeof spelling->best, "%s", trigger);
+            return true;
+        }
+        dr_spelling_offer(spelling, trigger);
+        dr_format(trigger, sizeof trigger, "leave:%s", name);
+        dr_spelling_offer(spelling, trigger);
+    }
+    for (size_t i = 0; i < DR_COUNT_OF(usual); i++)
+        dr_spelling_offer(spelling, usual[i]);
+    return strcmp(spelling->best, spelling->wrong) != 0 &&
+           spelling->best_distance <= (strncmp(spelling->wrong, "kill", 4) == 0 ? 2U : 1U);
+}
+
+/* The dry run posts whatever a rule waits for, which hides a slip such as on = "peak". A game may
+ * really post any name, so these are notes and never warnings. */
+static void list_doubtful_events(const dry_run *run, dr_buffer *out,
+                                 void (*each)(dr_buffer *, const dr_spelling *)) {
+    const director_value *events = director_field(&run->settings, "events");
+    for (size_t i = 0; i < director_item_count(events); i++) {
+        dr_spelling spelling = {.wrong = director_as_string(director_item(events, i), "")};
+        if (resembles_a_trigger(run, &spelling))
+            each(out, &spelling);
+    }
+}
+
+static void put_doubt(dr_buffer *out, const dr_spelling *spelling) {
+    dr_begin_table(out, NULL);
+    dr_put_string(out, "name", spelling->wrong);
+    dr_put_string(out, "suggestion", spelling->best);
+    dr_end(out);
+}
+
+static void word_doubt(dr_buffer *out, const dr_spelling *spelling) {
+    dr_buffer_format(out, "A rule waits for your game to post \"%s\" (did you mean \"%s\"?)\n",
+                     spelling->wrong, spelling->best);
+}
+
 static const char *const counted[] = {"phase", "kind", "queue", "rule"};
 
 static size_t count_of(const dry_run *run, const char *plural) {
@@ -121,6 +168,9 @@ static void print_json(const dry_run *run, bool ok, dr_buffer *out) {
     }
     dr_begin_list(out, "never_fired");
     list_silent_rules(run, out, put_name);
+    dr_end(out);
+    dr_begin_list(out, "doubtful_events");
+    list_doubtful_events(run, out, put_doubt);
     dr_end(out);
     dr_end(out);
     cli_print_json(stdout, out);
@@ -146,6 +196,9 @@ static void print_text(const dry_run *run, bool ok, dr_buffer *names) {
     list_silent_rules(run, names, join_name);
     if (ok && names->length)
         printf("Never fired in the dry run: %s\n", dr_buffer_text(names));
+    dr_buffer_truncate(names, 0);
+    list_doubtful_events(run, names, word_doubt);
+    fputs(dr_buffer_text(names), stdout);
 }
 
 static int print_result(dry_run *run, const cli_arguments *arguments) {
