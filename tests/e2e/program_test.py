@@ -144,6 +144,31 @@ class CheckTest(ProgramTest):
         source = 'director.behaviour_rule("shy", { when = function() end, run = function() end })'
         self.assertIn("shy", self.check(source, status=0).stdout)
 
+    def test_an_event_that_looks_like_a_slip_is_pointed_out_but_passes(self):
+        slips = {"peak": "enter:peak", "leave_respite": "leave:respite", "damge": "damage",
+                 "killed": "kill", "Start": "start"}
+        names = ", ".join(f'"{name}"' for name in [*slips, "damage", "kill", "alarm", "reload"])
+        source = 'director.behaviour_rule("r", { on = { %s }, run = function() end })' % names
+        self.assertIn('post "peak" (did you mean "enter:peak"?)',
+                      self.check(source, "--strict", status=0).stdout)
+        found = json.loads(self.check(source, "--json", status=0).stdout)["doubtful_events"]
+        self.assertEqual({event["name"]: event["suggestion"] for event in found}, slips)
+
+    def test_habits_from_other_languages_are_named(self):
+        for source, hint in [("if a != 1 then end", "~="), ("if a && b then end", '"and"'),
+                             ("if a || b then end", '"or"'), ("a += 1", "x = x + 1"),
+                             ("// note", "begins with --"), ("if a = 1 then end", "=="),
+                             ("t = { a = 1 b = 2 }", "comma"), ("t = { a = 1\nb = 2 }", "comma")]:
+            with self.subTest(source):
+                self.assertIn(hint, self.check(source).stderr)
+        self.assertNotIn("comma", self.check("t = { a = 1").stderr)
+
+    def test_a_forgotten_require_is_named(self):
+        self.assertIn('local stock = require "stock"', self.check("stock.idle()").stderr)
+        source = 'director.behaviour_rule("r", function() scenes.start("s") end)'
+        self.assertIn('local scenes = require "scenes"', self.check(source).stderr)
+        self.assertNotIn("require", self.check("a.b()").stderr)
+
     def test_a_load_error_is_json_too(self):
         result = json.loads(self.check("\nlocal = 1", "--json").stdout)
         self.assertEqual((result["ok"], result["errors"][0]["line"]), (False, 2))

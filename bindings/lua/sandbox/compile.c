@@ -106,6 +106,27 @@ static bool ends_in_smart_quote(const char *message) {
     return strstr(message, quote) != NULL;
 }
 
+/* Most syntax errors of a newcomer are habits from another language. */
+static const char *syntax_hint(const char *message) {
+    static const struct {
+        const char *part, *hint;
+    } hints[] = {
+        {"near '!'", " (Lua writes != as ~=, and ! as \"not\")"},
+        {"symbol near '&'", " (Lua writes && as \"and\")"},
+        {"symbol near '|'", " (Lua writes || as \"or\")"},
+        {"symbol near '//'", " (a comment begins with --)"},
+        {"syntax error near '+'", " (Lua has no += or ++; write x = x + 1)"},
+        {"syntax error near '-'", " (Lua has no -=; write x = x - 1)"},
+        {"'then' expected near '='", " (compare with ==)"},
+        {"near <eof>", ""}, /* the console knows an unfinished line by this ending */
+        {"'}' expected", " (is a comma or a brace missing before it?)"},
+    };
+    for (size_t i = 0; i < DR_COUNT_OF(hints); i++)
+        if (strstr(message, hints[i].part))
+            return hints[i].hint;
+    return "";
+}
+
 /* Rewords Lua's message, which is on top and begins with the cut path. */
 static void reword(lua_State *lua, const char *path, source text, dr_source_scan scan) {
     const char *message = lua_tostring(lua, -1);
@@ -123,7 +144,7 @@ static void reword(lua_State *lua, const char *path, source text, dr_source_scan
     else if (ends_in_smart_quote(message))
         fail(lua, path, line, "a smart quote does not end a string (use a plain quote instead)");
     else
-        fail(lua, path, line, message);
+        lua_pushfstring(lua, "%s:%d: %s%s", path, line, message, syntax_hint(message));
     lua_remove(lua, -2);
 }
 

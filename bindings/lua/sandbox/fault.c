@@ -150,6 +150,7 @@ int dr_fault_handler(lua_State *lua) {
     dr_fault_describe(lua, DR_FAULT_ERROR, "");
     const char *message = take_place(lua, message_of(lua));
     dr_format(fault->message, sizeof fault->message, "%s%s", message, dr_withheld_hint(message));
+    dr_add_require_hint(&sandbox->hooks, fault->message, sizeof fault->message);
     lua_settop(lua, 1);
     return 1;
 }

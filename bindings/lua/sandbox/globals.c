@@ -35,6 +35,24 @@ const char *dr_withheld_hint(const char *message) {
     return "";
 }
 
+void dr_add_require_hint(const dr_sandbox_hooks *hooks, char *message, size_t capacity) {
+    static const char *const leads[] = {"index a nil value (global '", "undefined global \""};
+    for (size_t i = 0; hooks->find_module && hooks->is_library && i < DR_COUNT_OF(leads); i++) {
+        const char *start = strstr(message, leads[i]), *path, *text;
+        if (!start)
+            continue;
+        start += strlen(leads[i]);
+        char name[32];
+        size_t length, used = strlen(message);
+        dr_format(name, sizeof name, "%.*s", (int)strcspn(start, "'\""), start);
+        if (hooks->find_module(hooks->user, name, &path, &text, &length) &&
+            hooks->is_library(hooks->user, path))
+            dr_format(message + used, capacity - used,
+                      ": begin the file with local %s = require \"%s\"", name, name);
+        return;
+    }
+}
+
 bool dr_reads_as_nil(lua_State *lua, const char *sort) {
     if (!dr_sandbox_of(lua)->sealed || lua_type(lua, 2) != LUA_TSTRING)
         return true;
