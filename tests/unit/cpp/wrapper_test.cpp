@@ -41,6 +41,14 @@ static void assert_eval_fails(director::match &match, std::string_view code, con
     assert_contains(std::string(match.message()).c_str(), message);
 }
 
+TEST(a_player_can_be_read_back) {
+    director::match match = start();
+    match.set_player(2, 3, 4);
+    double pose[4] = {};
+    assert_true(match.get_player(2, pose) && pose[0] == 3 && pose[1] == 4);
+    assert_false(match.get_player(9, pose));
+}
+
 TEST(range_for_gives_each_command_in_order) {
     director::match match = start();
     match.tick(1);
@@ -235,6 +243,7 @@ TEST(a_recording_replays_without_the_host_and_its_functions) {
 
 int main() {
     const CMUnitTest tests[] = {
+        cmocka_unit_test(a_player_can_be_read_back),
         cmocka_unit_test(range_for_gives_each_command_in_order),
         cmocka_unit_test(views_need_no_terminator_and_may_be_long),
         cmocka_unit_test(values_keep_their_type_and_a_miss_is_nil),

@@ -205,7 +205,8 @@ DIRECTOR_API director_status director_query(director_match *match, const char *t
 DIRECTOR_API director_status director_eval(director_match *match, const char *code,
                                            const director_value **result);
 /* Sets a param ("boss_health") or any setting ("queue.wanderers.cap.peak", "area.sight"). The
- * tweak outlasts reloads and is saved. Nil takes it back. */
+ * tweak outlasts reloads and is saved. Nil takes it back. A key or a value that its declaration
+ * refuses gives DIRECTOR_SCRIPT_ERROR, as it would in a rule file. */
 DIRECTOR_API director_status director_set(director_match *match, const char *name,
                                           director_value value);
 DIRECTOR_API director_status director_enable(director_match *match, const char *rule, bool on);

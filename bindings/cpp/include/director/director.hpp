@@ -126,6 +126,10 @@ public:
     status clear_view(player_id player) noexcept {
         return director_set_view(get(), player, nullptr);
     }
+    // x, y, z and facing. False if there is no such player.
+    bool get_player(player_id player, double (&pose)[4]) const noexcept {
+        return director_get_player(get(), player, pose);
+    }
     status remove_player(player_id player) noexcept {
         return director_remove_player(get(), player);
     }
