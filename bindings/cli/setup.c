@@ -1,6 +1,7 @@
 #include "bindings/cli/setup.h"
 
 #include "bindings/cli/diagnostics.h"
+#include "core/spelling.h"
 
 #include <math.h>
 #include <string.h>
@@ -47,6 +48,20 @@ static bool read_level(cli_setup *setup, const char *file, const director_level_
     return loaded;
 }
 
+/* A test file never loads by itself, so as RULES it would pass for an empty rule set. */
+static bool read_rules(cli_setup *setup) {
+    if (dr_has_ending(setup->path, "_test.lua"))
+        dr_format(setup->message, sizeof setup->message,
+                  "%s holds tests, not rules; give the folder or the rule file that it tests",
+                  setup->path);
+    else if (director_rules_read(setup->rules, setup->path) != DIRECTOR_OK)
+        dr_format(setup->message, sizeof setup->message, "%s",
+                  director_rules_message(setup->rules));
+    else
+        return true;
+    return false;
+}
+
 int cli_setup_read(cli_setup *setup, const cli_arguments *arguments) {
     *setup = (cli_setup){.path = cli_operand(arguments, 0), .bots = dr_sim_defaults()};
     director_config_init(&setup->config, sizeof setup->config);
@@ -57,11 +72,8 @@ int cli_setup_read(cli_setup *setup, const cli_arguments *arguments) {
         return CLI_BAD_USAGE;
     if (director_rules_create(NULL, &setup->rules) != DIRECTOR_OK)
         return cli_fail("out of memory");
-    if (director_rules_read(setup->rules, setup->path) != DIRECTOR_OK) {
-        dr_format(setup->message, sizeof setup->message, "%s",
-                  director_rules_message(setup->rules));
+    if (!read_rules(setup))
         return cli_report_message(setup->path, setup->message);
-    }
     const char *file = cli_text(arguments, "level", NULL);
     return read_level(setup, file, &flags.options) ? CLI_SUCCESS : CLI_FAILURE;
 }

@@ -169,6 +169,11 @@ class CheckTest(ProgramTest):
         self.assertIn('local scenes = require "scenes"', self.check(source).stderr)
         self.assertNotIn("require", self.check("a.b()").stderr)
 
+    def test_a_test_file_is_not_taken_for_an_empty_rule_set(self):
+        tests = self.write("a_test.lua", 'it("passes", function() end)')
+        for command in ("check", "sim", "test"):
+            self.assertIn("holds tests, not rules", self.director(command, tests, status=1).stderr)
+
     def test_a_load_error_is_json_too(self):
         result = json.loads(self.check("\nlocal = 1", "--json").stdout)
         self.assertEqual((result["ok"], result["errors"][0]["line"]), (False, 2))
