@@ -156,7 +156,7 @@ void dr_open_actions(lua_State *lua);
 void dr_open_questions(lua_State *lua);
 void dr_open_level(lua_State *lua);
 void dr_open_library_support(lua_State *lua);
-void dr_open_cells(lua_State *lua);
+void dr_open_sheet(lua_State *lua);
 void dr_open_host(lua_State *lua);
 
 /* These complete what was declared, once every file has loaded. */
@@ -173,8 +173,6 @@ bool dr_find_module(void *script, const char *name, const char **path, const cha
                     size_t *length);
 bool dr_is_library_path(void *script, const char *path);
 const director_file *dr_find_file(const dr_script *script, const char *path);
-/* The file that the first argument names. Only while loading. */
-const director_file *dr_check_file(lua_State *lua, const char *function);
 void dr_load_files(lua_State *lua);
 
 /* ---- console.c and help.c ---- */

@@ -20,7 +20,7 @@ static void open_api(lua_State *lua, dr_script *script) {
     static void (*const parts[])(lua_State *) = {
         dr_open_settings, dr_open_params,    dr_open_tempo, dr_open_rules,
         dr_open_spawning, dr_open_questions, dr_open_level, dr_open_library_support,
-        dr_open_host,     dr_open_actions,   dr_open_cells};
+        dr_open_host,     dr_open_actions,   dr_open_sheet};
     script->roots = new_table(lua);
     script->functions = new_table(lua);
     script->file_results = new_table(lua);

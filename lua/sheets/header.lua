@@ -55,7 +55,7 @@ end
 local function search(path, described)
   local best, most = nil, 0
   for _, separator in ipairs(SEPARATORS) do
-    for _, cells in ipairs((director.cells(path, separator, ROWS_SEARCHED))) do
+    for _, cells in ipairs((director.sheet(path, separator, ROWS_SEARCHED))) do
       local keys, score = {}, 0
       for index, title in ipairs(cells) do
         keys[index] = title == "" and "" or header.key(title)

@@ -33,7 +33,7 @@ end
 
 ---Whether a row is a comment, or the header again.
 ---@param reading sheets.Reading
----@param cells director.Cells
+---@param cells director.SheetRow
 ---@return boolean
 local function is_skipped(reading, cells)
   local titles = reading.header.titles
@@ -50,7 +50,7 @@ end
 
 ---The mark that the sheet's own numbers show. Failing that, commas between cells imply points.
 ---@param reading sheets.Reading
----@param rows director.Cells[]
+---@param rows director.SheetRow[]
 ---@return string?
 local function find_decimal(reading, rows)
   local marks, seen = {}, {}
@@ -87,7 +87,7 @@ local function read_cell(reading, origin, key, text)
 end
 
 ---@param reading sheets.Reading
----@param cells director.Cells
+---@param cells director.SheetRow
 ---@param origin sheets.Origin
 ---@return table<string, any>
 local function read_row(reading, cells, origin)
@@ -106,9 +106,9 @@ local function read_row(reading, cells, origin)
 end
 
 ---@param reading sheets.Reading
----@return director.Cells[]
+---@return director.SheetRow[]
 local function body_of(reading)
-  local all, fault = director.cells(reading.path, reading.header.separator, MOST_ROWS + 100)
+  local all, fault = director.sheet(reading.path, reading.header.separator, MOST_ROWS + 100)
   if fault then
     schema.refuse(header.cell(reading.header, fault.row, fault.column), fault.message,
       { file = reading.path, line = fault.line })

@@ -159,7 +159,7 @@ function team:alive() end
 ---@field properties table
 
 ---A row of a sheet, up to its last cell that is not blank.
----@class director.Cells
+---@class director.SheetRow
 ---@field [integer] string
 ---@field row integer As a spreadsheet numbers it.
 ---@field line integer Of the file.
@@ -640,18 +640,13 @@ function director.expect(category, name, what, file, line) end
 ---@return string[]
 function director.declared(category) end
 
----The text of a .csv or .tsv file in the rule folder, byte for byte.
----@param path string
----@return string
-function director.file(path) end
-
 ---The rows of a .csv or .tsv file that are not blank, as trimmed UTF-8.
 ---@param path string
 ---@param separator? string A comma, semicolon, tab or bar. Default a comma.
 ---@param most? integer Rows. Default all.
----@return director.Cells[] rows
+---@return director.SheetRow[] rows
 ---@return {row: integer, line: integer, column: integer, message: string}? fault The first bad cell.
-function director.cells(path, separator, most) end
+function director.sheet(path, separator, most) end
 
 ---The file and line of the innermost caller outside the built-in library.
 ---@return string file

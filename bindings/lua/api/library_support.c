@@ -117,26 +117,6 @@ static int declared(lua_State *lua) {
     return 1;
 }
 
-const director_file *dr_check_file(lua_State *lua, const char *function) {
-    const dr_script *script = dr_while_loading(lua, function);
-    dr_spelling spelling = {.wrong = luaL_checkstring(lua, 1)};
-    const director_file *found = dr_find_file(script, spelling.wrong);
-    if (found)
-        return found;
-    dr_sandbox_charge(lua, 100 * (int64_t)script->setup.file_count);
-    for (size_t i = 0; i < script->setup.file_count; i++)
-        dr_spelling_offer(&spelling, script->setup.files[i].path);
-    dr_raise(lua, "the rule folder has no file \"%.200s\"%s", spelling.wrong,
-             dr_spelling_hint(&spelling));
-    return NULL;
-}
-
-static int file(lua_State *lua) {
-    const director_file *found = dr_check_file(lua, "director.file");
-    lua_pushlstring(lua, found->text, found->length);
-    return 1;
-}
-
 static int fail(lua_State *lua) {
     const char *message = luaL_checkstring(lua, 1);
     dr_place place = check_place(lua, 2);
@@ -171,8 +151,7 @@ static int suggest(lua_State *lua) {
 
 void dr_open_library_support(lua_State *lua) {
     static const luaL_Reg functions[] = {
-        {"options", options}, {"expect", expect},   {"declared", declared},
-        {"file", file},       {"where", where},     {"fail", fail},
-        {"warn", warn},       {"suggest", suggest}, {NULL, NULL}};
+        {"options", options}, {"expect", expect}, {"declared", declared}, {"where", where},
+        {"fail", fail},       {"warn", warn},     {"suggest", suggest},   {NULL, NULL}};
     luaL_setfuncs(lua, functions, 0);
 }

@@ -1,4 +1,4 @@
-/* director.cells: a .csv or .tsv file, cut into cells. This is C because a script that has made one
+/* director.sheet: a .csv or .tsv file, cut into cells. This is C because a script that has made one
  * long string pays more for every later instruction. */
 #include "bindings/lua/declaring.h"
 #include "core/utf8.h"
@@ -185,9 +185,23 @@ static cutter open_cutter(lua_State *lua, const director_file *file, char separa
     return (cutter){lua, text->bytes, text->bytes + text->length, separator, .line = 1};
 }
 
-static int cells(lua_State *lua) {
+static const director_file *check_file(lua_State *lua) {
+    const dr_script *script = dr_while_loading(lua, "director.sheet");
+    dr_spelling spelling = {.wrong = luaL_checkstring(lua, 1)};
+    const director_file *found = dr_find_file(script, spelling.wrong);
+    if (found)
+        return found;
+    dr_sandbox_charge(lua, 100 * (int64_t)script->setup.file_count);
+    for (size_t i = 0; i < script->setup.file_count; i++)
+        dr_spelling_offer(&spelling, script->setup.files[i].path);
+    dr_raise(lua, "the rule folder has no file \"%.200s\"%s", spelling.wrong,
+             dr_spelling_hint(&spelling));
+    return NULL;
+}
+
+static int sheet(lua_State *lua) {
     enum { ROWS = 4, FAULT };
-    const director_file *file = dr_check_file(lua, "director.cells");
+    const director_file *file = check_file(lua);
     const char *separator = luaL_optstring(lua, 2, ",");
     lua_Integer most = luaL_optinteger(lua, 3, LUA_MAXINTEGER), count = 0;
     luaL_argcheck(lua, strlen(separator) == 1 && strchr(",;\t|", *separator), 2,
@@ -205,7 +219,7 @@ static int cells(lua_State *lua) {
     return 2;
 }
 
-void dr_open_cells(lua_State *lua) {
-    lua_pushcfunction(lua, cells);
-    lua_setfield(lua, -2, "cells");
+void dr_open_sheet(lua_State *lua) {
+    lua_pushcfunction(lua, sheet);
+    lua_setfield(lua, -2, "sheet");
 }
