@@ -1,7 +1,7 @@
 #include "core/decisions.h"
 
 bool dr_decisions_open(dr_decisions *decisions, dr_memory *memory, uint32_t capacity) {
-    *decisions = (dr_decisions){dr_allocate(memory, capacity * sizeof(dr_decision)), capacity, 0};
+    *decisions = (dr_decisions){dr_allocate(memory, capacity * sizeof(dr_decision)), capacity};
     return decisions->ring != NULL;
 }
 
@@ -17,7 +17,8 @@ void dr_decisions_add(dr_decisions *decisions, dr_time time, dr_decision decisio
 }
 
 uint64_t dr_decisions_oldest(const dr_decisions *decisions) {
-    return decisions->made > decisions->capacity ? decisions->made - decisions->capacity + 1 : 1;
+    uint64_t kept = decisions->made - decisions->forgotten;
+    return decisions->made + 1 - (kept < decisions->capacity ? kept : decisions->capacity);
 }
 
 const dr_decision *dr_decision_at(const dr_decisions *decisions, uint64_t serial) {

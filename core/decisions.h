@@ -26,7 +26,8 @@ typedef struct dr_decision {
 typedef struct dr_decisions {
     dr_decision *ring;
     uint32_t capacity;
-    uint64_t made; /* the serial of the latest, from 1 */
+    uint64_t made;      /* the serial of the latest, from 1 */
+    uint64_t forgotten; /* the serial of the latest that belongs to another course of the match */
 } dr_decisions;
 
 bool dr_decisions_open(dr_decisions *decisions, dr_memory *memory, uint32_t capacity);

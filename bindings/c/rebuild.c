@@ -27,7 +27,6 @@ typedef struct rebuild {
     dr_tweaks tweaks;
     bool silent;
     const director_value *state; /* NULL for a handle's first match */
-    bool goes_on;                /* the state is the running match's */
     bool rules_changed;
     bool restoring, recovering;
     uint32_t names_before;
@@ -70,7 +69,6 @@ static void note_lost_state(void *user, dr_place place, const char *message, boo
 static director_status take_running_state(rebuild *job) {
     if (!job->handle->script)
         return DIRECTOR_OK;
-    job->goes_on = true;
     dr_buffer bytes = {.memory = job->arena.memory};
     director_status status = dr_write_state(job->handle, &bytes, note_lost_state, job);
     if (status == DIRECTOR_OK)
@@ -157,7 +155,9 @@ static director_status read_state(rebuild *job) {
 
 static void install(rebuild *job) {
     director_match *handle = job->handle;
-    if (job->goes_on)
+    if (job->restoring)
+        handle->context.decisions.forgotten = handle->context.decisions.made;
+    else if (handle->match)
         dr_inherit_explanations(dr_script_match(job->script), handle->match);
     dr_script *old_script = handle->script;
     dr_tweaks old_tweaks = handle->tweaks;

@@ -44,7 +44,8 @@ static size_t child_count(const director_value *value) {
 /* The tree is this file's own copy, so it may be changed. Keys are left alone. */
 static void gather(dr_memory *memory, const director_value *value, places *found) {
     director_value **place = DR_PUSH(memory, *found);
-    require(place != NULL);
+    if (!place)
+        abort();
     *place = (director_value *)value;
     size_t stride = value->type == DIRECTOR_TABLE ? 2 : 1;
     for (size_t i = stride - 1; i < child_count(value); i += stride)

@@ -183,7 +183,7 @@ TEST(a_client_that_vanishes_with_answers_unsent_does_not_kill_the_game) {
     while (recv(client, bytes, sizeof bytes - 1, MSG_DONTWAIT) <= 0)
         frame(&g, &frames);
     assert_contains(bytes, "\"name\":\"big\"");
-    while (recv(client, bytes, sizeof bytes, MSG_DONTWAIT) > 0)
+    while (recv(client, bytes, sizeof bytes - 1, MSG_DONTWAIT) > 0)
         continue;
     close(client);
     memset(bytes, 'x', sizeof bytes - 1);

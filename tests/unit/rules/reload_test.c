@@ -270,6 +270,20 @@ TEST(why_still_answers_straight_after_a_reload) {
     stage_close(set);
 }
 
+TEST(a_restore_forgets_the_decisions_of_the_future_that_it_undoes) {
+    stage *set = stage_open(TEMPO);
+    const void *bytes;
+    size_t length;
+    stage_run(set, 1);
+    assert_ok(set, director_save(set->match, &bytes, &length));
+    stage_run(set, 9);
+    assert_ok(set, director_restore(set->match, bytes, length));
+    assert_int_equal(director_item_count(stage_query(set, "log")), 0);
+    stage_run(set, 9);
+    assert_int_equal(director_item_count(stage_query(set, "log")), 1);
+    stage_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unchanged_reload_changes_nothing),
@@ -291,6 +305,7 @@ int main(void) {
         cmocka_unit_test(a_console_line_cannot_seem_to_change_a_global_of_the_files),
         cmocka_unit_test(the_console_shows_what_the_directors_objects_hold),
         cmocka_unit_test(why_still_answers_straight_after_a_reload),
+        cmocka_unit_test(a_restore_forgets_the_decisions_of_the_future_that_it_undoes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
