@@ -95,6 +95,30 @@ static void run_file(lua_State *lua, const director_file *file) {
     lua_rawseti(lua, -4, index);
 }
 
+static void offer_module(dr_spelling *spelling, const char *path) {
+    char name[LONGEST_PATH];
+    if (!dr_has_ending(path, ".lua"))
+        return;
+    dr_format(name, sizeof name, "%.*s", (int)strlen(path) - 4, path);
+    for (char *slash = strchr(name, '/'); slash; slash = strchr(slash, '/'))
+        *slash = '.';
+    dr_spelling_offer(spelling, name);
+}
+
+/* With nothing spelt nearly the same, the sandbox says where it looked. */
+static void refuse_misspelt_module(lua_State *lua, const char *name) {
+    const dr_script *script = dr_script_of(lua);
+    dr_spelling spelling = {.wrong = name};
+    dr_sandbox_charge(lua, 5000 + 100 * (int64_t)script->setup.file_count);
+    for (const director_file *file = dr_library_files; file->path; file++)
+        offer_module(&spelling, file->path);
+    for (size_t i = 0; i < script->setup.file_count; i++)
+        if (strncmp(script->setup.files[i].path, "lib/", 4) == 0)
+            offer_module(&spelling, script->setup.files[i].path + 4);
+    if (spelling.best_distance <= 1 && strlen(name) > 2)
+        dr_raise(lua, "module \"%s\" not found%s", name, dr_spelling_hint(&spelling));
+}
+
 /* Its upvalue is the sandbox's require. */
 static int require(lua_State *lua) {
     bool built_in = false;
@@ -102,6 +126,8 @@ static int require(lua_State *lua) {
     const director_file *file =
         lua_type(lua, 1) == LUA_TSTRING ? resolve(script, lua_tostring(lua, 1), &built_in) : NULL;
     dr_sandbox_charge(lua, 20 + (int64_t)script->setup.file_count);
+    if (!file && lua_type(lua, 1) == LUA_TSTRING)
+        refuse_misspelt_module(lua, lua_tostring(lua, 1));
     if (file && !built_in && loads_by_itself(file->path)) {
         run_file(lua, file);
         return 1;

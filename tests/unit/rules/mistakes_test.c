@@ -65,6 +65,7 @@ TEST(mistakes_in_declarations_fail_the_load_at_their_line) {
         {"director.set('queue.mop.cap', 1)", "(did you mean \"queue.mob.cap\"?)"},
         {"local n = math.random(5)", "random numbers cannot be drawn while the rules load"},
         {"director.spawn('tank')", "director.spawn cannot be used while the rules load"},
+        {"require 'stocks'", "module \"stocks\" not found (did you mean \"stock\"?)"},
         {"require 'nothing'", "nothing"},
         {"local x = = 1", "unexpected symbol"},
     };
