@@ -2,6 +2,8 @@
 
 /* Six frames of 1/60 s, each rounded, must still make one step of 0.1 s. */
 #define DUE_WITHIN (DR_SECOND / 10000)
+/* After some 36 years the clock stops, so that sums of times never overflow. */
+#define LAST_MOMENT (DR_NEVER / 2)
 
 dr_time dr_nanoseconds(double seconds) {
     double nanoseconds = seconds * DR_SECOND + 0.5;
@@ -22,10 +24,12 @@ uint32_t dr_clock_advance(dr_clock *clock, dr_time elapsed) {
         return 0;
     int64_t steps = (clock->carried + DUE_WITHIN) / clock->step;
     clock->carried -= steps * clock->step;
-    if (steps <= DR_MAX_STEPS)
+    int64_t allowed = (LAST_MOMENT - clock->now) / clock->step;
+    allowed = allowed < DR_MAX_STEPS ? allowed : DR_MAX_STEPS;
+    if (steps <= allowed)
         return (uint32_t)steps;
-    clock->dropped = (steps - DR_MAX_STEPS) * clock->step;
-    return DR_MAX_STEPS;
+    clock->dropped = (steps - allowed) * clock->step;
+    return (uint32_t)allowed;
 }
 
 bool dr_clock_strikes(const dr_clock *clock, dr_time period) {
@@ -33,7 +37,7 @@ bool dr_clock_strikes(const dr_clock *clock, dr_time period) {
 }
 
 void dr_clock_visit(dr_clock *clock, dr_visitor *visitor) {
-    dr_visit_integer(visitor, "now", &clock->now, 0, DR_NEVER / 2);
+    dr_visit_integer(visitor, "now", &clock->now, 0, LAST_MOMENT);
     dr_visit_integer(visitor, "carried", &clock->carried, -DUE_WITHIN, 10 * DR_SECOND);
 }
 

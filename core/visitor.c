@@ -71,7 +71,10 @@ void dr_visit_flag(dr_visitor *visitor, const char *field, bool *flag) {
 void dr_visit_integer(dr_visitor *visitor, const char *field, int64_t *integer, int64_t least,
                       int64_t most) {
     if (!visitor->reading) {
-        dr_put_integer(visitor->out, field, *integer);
+        dr_put_integer(visitor->out, field,
+                       *integer < least  ? least
+                       : *integer > most ? most
+                                         : *integer);
         return;
     }
     const director_value *value = find(visitor, field, DIRECTOR_INTEGER);
@@ -103,7 +106,10 @@ void dr_visit_index(dr_visitor *visitor, const char *field, int32_t *index, int3
 void dr_visit_number(dr_visitor *visitor, const char *field, double *number, double least,
                      double most) {
     if (!visitor->reading) {
-        dr_put_number(visitor->out, field, *number);
+        dr_put_number(visitor->out, field,
+                      *number < least  ? least
+                      : *number > most ? most
+                                       : *number);
         return;
     }
     const director_value *value = find(visitor, field, DIRECTOR_NUMBER);

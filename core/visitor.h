@@ -39,6 +39,8 @@ void dr_visit_leave(dr_visitor *visitor);
 #define DR_VISITED(visitor, memory, array, index) \
     ((visitor)->reading ? DR_PUSH(memory, array) : (void *)&(array).items[index])
 
+/* A value that has grown past its range is written as the nearest within it, so that whatever is
+ * written can be read. */
 void dr_visit_flag(dr_visitor *visitor, const char *field, bool *flag);
 void dr_visit_bits(dr_visitor *visitor, const char *field, uint64_t *bits);
 void dr_visit_integer(dr_visitor *visitor, const char *field, int64_t *integer, int64_t least,
