@@ -26,13 +26,6 @@ static inline bool is_in_range(const void *first, size_t offset, bool floats) {
                   : fabs(coordinate) <= DR_MAX_COORDINATE;
 }
 
-dr_point dr_positions_point(const director_positions *positions, size_t index) {
-    size_t offset = index * positions->stride;
-    return (dr_point){read_coordinate(positions->x, offset, positions->floats),
-                      read_coordinate(positions->y, offset, positions->floats),
-                      positions->z ? read_coordinate(positions->z, offset, positions->floats) : 0};
-}
-
 static inline size_t check(const director_positions *positions, director_agent_id issued,
                            bool floats) {
     const void *z = positions->z ? positions->z : positions->x;

@@ -12,8 +12,6 @@ static inline director_agent_id dr_positions_id(const director_positions *positi
     return id;
 }
 
-/* Its z is 0 when the host gives none. */
-dr_point dr_positions_point(const director_positions *positions, size_t index);
 /* The index of the first entry with an id above `issued` or a faulty point; or else `count`. */
 size_t dr_positions_check(const director_positions *positions, director_agent_id issued);
 void dr_positions_apply(const director_positions *positions, dr_agents *agents);
