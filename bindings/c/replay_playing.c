@@ -207,7 +207,7 @@ void dr_replay_restart(director_replay *replay) {
         take_snapshot(replay, replay->snapshot->fields);
     else
         stumble(replay, DIRECTOR_BAD_DATA);
-    handle->context.decisions.made = 0;
+    handle->context.decisions.made = handle->context.decisions.forgotten = 0;
     if (replay->status == DIRECTOR_OK)
         list(replay, replay->passage.records, replay->passage.count);
     while (replay->status == DIRECTOR_OK && sets_the_stage(dr_reader_peek(&replay->reader)))
