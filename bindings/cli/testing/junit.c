@@ -1,36 +1,29 @@
 /* A suite's results as JUnit XML, which CI servers read. */
 #include "bindings/cli/diagnostics.h"
 #include "bindings/cli/testing/suite.h"
+#include "core/utf8.h"
 
 #include <errno.h>
 #include <string.h>
 
 /* The length of the character at `text` if it is sound UTF-8 that XML allows; otherwise 0. */
-static int allowed_length(const unsigned char *text) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (*text < 0x80)
-        return *text >= ' ' || *text == '\n' || *text == '\t';
-    int length = *text >= 0xF8 ? 0 : *text >= 0xF0 ? 4 : *text >= 0xE0 ? 3 : *text >= 0xC0 ? 2 : 0;
-    uint32_t code = *text & (0xFFU >> (length + 1));
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3F);
-    }
-    bool allowed = code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) &&
-                   code != 0xFFFE && code != 0xFFFF;
-    return allowed ? length : 0;
+static size_t allowed_length(const char *text, const char *end) {
+    bool control = (unsigned char)*text < ' ' && *text != '\n' && *text != '\t';
+    bool non_character =
+        strncmp(text, "\xEF\xBF\xBE", 3) == 0 || strncmp(text, "\xEF\xBF\xBF", 3) == 0;
+    return control || non_character ? 0 : dr_character_length(text, end);
 }
 
 static void put_text(FILE *out, const char *text) {
-    for (const char *at = text; at && *at;) {
-        int length = allowed_length((const unsigned char *)at);
+    const char *end = text ? text + strlen(text) : NULL;
+    for (const char *at = text; at != end;) {
+        size_t length = allowed_length(at, end);
         if (length == 0)
             (void)fputs("&#xFFFD;", out);
         else if (strchr("<>&\"", *at))
             (void)fprintf(out, "&#%d;", *at);
         else
-            (void)fwrite(at, 1, (size_t)length, out);
+            (void)fwrite(at, 1, length, out);
         at += length ? length : 1;
     }
 }
