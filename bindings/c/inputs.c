@@ -53,8 +53,20 @@ static director_status refuse_struct(director_match *handle, const char *type) {
                   : DIRECTOR_INVALID_ARGUMENT;
 }
 
+/* Hosts send every player and fact in every frame, so the usual cases skip the input record. */
+static bool takes_inputs(const director_match *handle) {
+    return handle && !handle->busy && !handle->dry_run;
+}
+
 director_status director_set_player(director_match *match, director_player_id player, double x,
                                     double y, double z, double facing) {
+    dr_player *known = takes_inputs(match) && !match->recorder
+                           ? dr_players_find(&match->match->players, player)
+                           : NULL;
+    if (known && dr_point_is_valid((dr_point){x, y, z}) && isfinite(facing)) {
+        dr_player_move(known, (dr_point){x, y, z}, facing);
+        return DIRECTOR_OK;
+    }
     return submit(match, &(dr_input){DR_INPUT_PLAYER, .player = player, .position = {x, y, z},
                                      .number = facing});
 }
@@ -82,10 +94,9 @@ director_status director_set_fact(director_match *match, director_player_id play
     return status == DIRECTOR_OK ? director_set_fact_by_key(match, player, key, value) : status;
 }
 
-/* Hosts send every fact in every frame, and few have changed. */
 static bool is_old_news(const director_match *handle, director_player_id id, director_key key,
                         const director_value *value) {
-    if (!handle || handle->busy || handle->dry_run)
+    if (!takes_inputs(handle))
         return false;
     if (id == DIRECTOR_WORLD)
         return dr_facts_hold(&handle->match->facts, key, value);

@@ -12,9 +12,7 @@ static void move_player(dr_match *match, dr_player *player, const dr_input *inpu
     if (!player)
         return;
     player->is_new = player->is_new || joins;
-    player->position = input->position;
-    player->facing = input->number;
-    player->nearest_version = 0;
+    dr_player_move(player, input->position, input->number);
 }
 
 static void set_alive(dr_match *match, dr_player *player, bool alive) {

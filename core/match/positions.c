@@ -45,7 +45,30 @@ static inline size_t check(director_positions positions, director_agent_id issue
     return positions.count;
 }
 
+/* Most hosts keep a vector of three floats. This has no branch for a coordinate, and compilers use
+ * vector instructions for it. It does not say which entry is faulty, nor excuse an id of 0. */
+static bool are_sound_vectors(const director_positions *positions, director_agent_id issued) {
+    const char *x = positions->x;
+    if (!positions->floats || (uintptr_t)positions->y - (uintptr_t)x != 4 ||
+        (uintptr_t)positions->z - (uintptr_t)x != 8)
+        return false;
+    uint32_t most, over[4] = {0};
+    memcpy(&most, &(float){(float)DR_MAX_COORDINATE}, sizeof most);
+    for (size_t i = 0; i < positions->count; i++) {
+        uint32_t bits[4];
+        memcpy(bits, x + i * positions->stride, 8);
+        memcpy(bits + 2, x + i * positions->stride + 4, 8);
+        for (int lane = 0; lane < 4; lane++)
+            over[lane] |= (bits[lane] & INT32_MAX) + (INT32_MAX - most);
+        if (dr_positions_id(positions, i) > issued)
+            return false;
+    }
+    return (over[0] | over[1] | over[3]) <= INT32_MAX;
+}
+
 size_t dr_positions_check(const director_positions *positions, director_agent_id issued) {
+    if (are_sound_vectors(positions, issued))
+        return positions->count;
     return positions->floats ? check(*positions, issued, true) : check(*positions, issued, false);
 }
 

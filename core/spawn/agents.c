@@ -8,8 +8,8 @@
 #define SQUARE_METRES 4
 
 static size_t bytes_for(uint32_t capacity) {
-    return sizeof(dr_squares) + sizeof(dr_buckets) +
-           capacity * (sizeof(dr_agent) + sizeof(director_agent_id) + 3 * sizeof(double) +
+    return sizeof(dr_distances) + sizeof(dr_squares) + sizeof(dr_buckets) +
+           capacity * (sizeof(dr_agent) + sizeof(director_agent_id) + 5 * sizeof(double) +
                        sizeof(dr_body *) + (5 + 2 * DR_BUCKET_WORDS) * sizeof(int32_t) +
                        2 * sizeof(uint8_t) + 2 * sizeof(bool));
 }
@@ -31,6 +31,7 @@ static void copy_agent(dr_agents *to, uint32_t at, const dr_agents *from, uint32
     to->x[at] = from->x[index];
     to->y[at] = from->y[index];
     to->z[at] = from->z[index];
+    to->harmless[at] = from->harmless[index];
     to->bodies[at] = from->bodies[index];
     to->size[at] = from->size[index];
     to->is_hostile[at] = from->is_hostile[index];
@@ -40,7 +41,7 @@ static void copy_agent(dr_agents *to, uint32_t at, const dr_agents *from, uint32
 static bool grow(dr_agents *agents, dr_context *context) {
     dr_memory *memory = &context->memory;
     dr_agents grown = *agents;
-    size_t capacity = grown.capacity = agents->capacity ? 2 * agents->capacity : 2 * DR_AGENT_BLOCK;
+    size_t capacity = grown.capacity = agents->capacity ? 2 * agents->capacity : 32;
     grown.bucket_shift = agents->capacity ? agents->bucket_shift - 1 : 64 - 7;
     grown.details = dr_allocate(memory, bytes_for(grown.capacity));
     if (!grown.details)
@@ -49,7 +50,9 @@ static bool grow(dr_agents *agents, dr_context *context) {
     grown.x = (void *)(grown.ids + capacity);
     grown.y = grown.x + capacity;
     grown.z = grown.y + capacity;
-    grown.squares = (void *)(grown.z + capacity);
+    grown.harmless = grown.z + capacity;
+    grown.distances = (void *)(grown.harmless + capacity);
+    grown.squares = (void *)(grown.distances->squared + capacity);
     grown.by_marker = (void *)(grown.squares + 1);
     grown.bodies = (void *)(grown.by_marker + 1);
     grown.by_id = (void *)(grown.bodies + capacity);
@@ -63,6 +66,8 @@ static bool grow(dr_agents *agents, dr_context *context) {
     grown.is_hostile = (void *)(grown.near_player + capacity);
     grown.scratch = grown.is_hostile + capacity;
     memset(grown.by_id, 0xFF, 4 * capacity * sizeof *grown.by_id);
+    for (size_t i = agents->count; i < capacity; i++)
+        grown.harmless[i] = INFINITY;
     for (uint32_t i = 0; i < agents->count; i++)
         copy_agent(&grown, i, agents, i);
     dr_agents_close(agents, memory);
@@ -95,6 +100,7 @@ int32_t dr_agents_add(dr_agents *agents, dr_context *context, director_agent_id 
     agents->x[index] = position.x;
     agents->y[index] = position.y;
     agents->z[index] = position.z;
+    agents->harmless[index] = agent->kind->hostile ? 0 : INFINITY;
     agents->bodies[index] = &agent->kind->body;
     agents->size[index] = (uint8_t)agent->kind->size;
     agents->is_hostile[index] = agent->kind->hostile;
@@ -125,6 +131,7 @@ void dr_agents_remove(dr_agents *agents, int32_t index) {
     if ((uint32_t)index != agents->count)
         copy_agent(agents, (uint32_t)index, agents, agents->count);
     agents->ids[agents->count] = 0;
+    agents->harmless[agents->count] = INFINITY;
     dr_agents_changed(agents);
 }
 

@@ -7,7 +7,7 @@
 #include "core/spawn/kind.h"
 
 #define DR_MAX_AGENT_ID ((UINT64_C(1) << 53) - 1)
-enum { DR_NO_AGENT = -1, DR_AGENT_BLOCK = 16 };
+enum { DR_NO_AGENT = -1 };
 
 typedef struct dr_queue dr_queue;
 
@@ -51,12 +51,24 @@ typedef struct dr_agent {
     dr_purchase purchase;
 } dr_agent;
 
+/* The squared distance from a point to each agent, or infinity if it is not hostile. Rules tend to
+ * ask several things about one player in a row. */
+typedef struct dr_distances {
+    dr_point from;
+    uint64_t version; /* of the agents */
+    double least;
+    double squared[];
+} dr_distances;
+
 typedef struct dr_agents {
-    uint32_t count, capacity; /* the capacity is a power of two, and whole blocks */
+    uint32_t count, capacity; /* the capacity is a power of two, from 32 up */
     /* One allocation, which `details` begins. */
     dr_agent *details;
     director_agent_id *ids; /* 0 from `count` on */
     double *x, *y, *z;
+    /* To add to a distance: 0 for a hostile agent; infinite for any other, and from `count` on. */
+    double *harmless;
+    dr_distances *distances; /* a cache */
     const dr_body **bodies;
     int32_t *by_id;        /* open addressing, with four buckets for each of `capacity` */
     uint32_t *listed;      /* a cache: the agent last seen at each index of the host's positions */

@@ -131,15 +131,6 @@ bool dr_sandbox_open_accounts(dr_sandbox *sandbox, int count) {
     return heap->held != NULL;
 }
 
-bool dr_sandbox_call_for(dr_sandbox *sandbox, int account, int arguments, int64_t budget,
-                         int64_t *used) {
-    dr_heap *heap = &sandbox->heap;
-    heap->account = (uint32_t)account < heap->account_count ? (uint16_t)account : 0;
-    bool succeeded = dr_sandbox_call(sandbox, arguments, 1, budget, used);
-    heap->account = 0;
-    return succeeded;
-}
-
 size_t dr_sandbox_held(const dr_sandbox *sandbox, int account) {
     return (uint32_t)account < sandbox->heap.account_count ? sandbox->heap.held[account] : 0;
 }

@@ -151,16 +151,8 @@ static int64_t work_used(const dr_call_meter *call) {
     return spent < DR_HOOK_INTERVAL ? DR_HOOK_INTERVAL : spent;
 }
 
-/* `handler` is the message handler's index. */
-static inline bool call_with(dr_sandbox *sandbox, int handler, int arguments, int results,
-                             int64_t budget, int64_t *used) {
-    assert(lua_tocfunction(sandbox->lua, handler) == dr_fault_handler);
-    assert(lua_gettop(sandbox->lua) > handler + arguments);
-    begin_call(sandbox, budget);
-    int status = lua_pcall(sandbox->lua, arguments, results, handler);
+static bool tidy_after_call(dr_sandbox *sandbox, int status, int results) {
     bool succeeded = status == LUA_OK && !sandbox->call.stopped;
-    if (used)
-        *used = work_used(&sandbox->call);
     if (sandbox->call.traversed)
         dr_end_traversals(sandbox, true);
     if (sandbox->call.overdrawn)
@@ -168,6 +160,20 @@ static inline bool call_with(dr_sandbox *sandbox, int handler, int arguments, in
     if (!succeeded)
         finish_fault(sandbox, status == LUA_OK ? results : 1);
     return succeeded;
+}
+
+/* `handler` is the message handler's index. */
+static inline bool call_with(dr_sandbox *sandbox, int handler, int arguments, int results,
+                             int64_t budget, int64_t *used) {
+    assert(lua_tocfunction(sandbox->lua, handler) == dr_fault_handler);
+    assert(lua_gettop(sandbox->lua) > handler + arguments);
+    begin_call(sandbox, budget);
+    int status = lua_pcall(sandbox->lua, arguments, results, handler);
+    const dr_call_meter *call = &sandbox->call;
+    if (used)
+        *used = work_used(call);
+    return (status == LUA_OK && !(call->stopped | call->traversed | call->overdrawn)) ||
+           tidy_after_call(sandbox, status, results);
 }
 
 static bool call_unpinned(dr_sandbox *sandbox, int arguments, int results, int64_t budget,
@@ -184,6 +190,15 @@ bool dr_sandbox_call(dr_sandbox *sandbox, int arguments, int results, int64_t bu
                      int64_t *used) {
     return sandbox->handler_pinned ? call_with(sandbox, 1, arguments, results, budget, used)
                                    : call_unpinned(sandbox, arguments, results, budget, used);
+}
+
+bool dr_sandbox_call_for(dr_sandbox *sandbox, int account, int arguments, int64_t budget,
+                         int64_t *used) {
+    assert(sandbox->handler_pinned);
+    sandbox->heap.account = (uint32_t)account < sandbox->heap.account_count ? (uint16_t)account : 0;
+    bool succeeded = call_with(sandbox, 1, arguments, 1, budget, used);
+    sandbox->heap.account = 0;
+    return succeeded;
 }
 
 bool dr_sandbox_protect(dr_sandbox *sandbox, lua_CFunction function, void *user, int64_t budget) {

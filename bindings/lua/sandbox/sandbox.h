@@ -85,7 +85,8 @@ void dr_sandbox_collect(dr_sandbox *sandbox);
 
 /* Call it once. False when out of memory. */
 bool dr_sandbox_open_accounts(dr_sandbox *sandbox, int count);
-/* dr_sandbox_call for one result, with its allocations charged to an account. */
+/* dr_sandbox_call for one result, with its allocations charged to an account. The handler is
+ * pinned. */
 bool dr_sandbox_call_for(dr_sandbox *sandbox, int account, int arguments, int64_t budget,
                          int64_t *used);
 /* The account's bytes that have not been collected. */

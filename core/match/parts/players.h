@@ -60,6 +60,12 @@ static inline dr_player *dr_players_find(const dr_players *players, director_pla
     return NULL;
 }
 
+static inline void dr_player_move(dr_player *player, dr_point position, double facing) {
+    player->position = position;
+    player->facing = facing;
+    player->nearest_version = 0;
+}
+
 /* There is room. NULL when out of memory. */
 dr_player *dr_players_add(dr_players *players, dr_memory *memory, director_player_id id,
                           dr_point position, dr_time now);

@@ -84,6 +84,40 @@ TEST(questions_about_a_crowd_follow_its_comings_goings_and_moves) {
     stage_close(set);
 }
 
+/* The player stands still, so only a change among the agents can change an answer. */
+TEST(questions_about_a_few_agents_leave_out_the_harmless_and_the_departed) {
+    enum { FEW = 70 };
+    director_agent_id ids[FEW] = {0};
+    double heights[FEW] = {0};
+    stage *set = open_roomy(RULES);
+    dr_random random = {3};
+    assert_ok(set, director_set_player(set->match, 1, 0, 0, 0, 0));
+    for (int turn = 0; turn < 400; turn++) {
+        int i = (int)dr_random_below(&random, FEW), within = 0, hostile = 0;
+        double z = heights[i] = round(draw(&random, 50)), nearest = INFINITY;
+        if (!ids[i]) {
+            assert_ok(
+                set, director_adopt(set->match, i % 3 ? "walker" : "loot", 0, 0, z, &ids[i], NULL));
+        } else if (turn % 2) {
+            assert_ok(set, director_move_agent(set->match, ids[i], 0, 0, z));
+        } else {
+            assert_ok(set, director_agent_removed(set->match, ids[i]));
+            ids[i] = 0;
+        }
+        for (i = 0; i < FEW; i++) {
+            if (!ids[i] || i % 3 == 0)
+                continue;
+            nearest = fmin(nearest, fabs(heights[i]));
+            within += fabs(heights[i]) <= 20;
+            hostile++;
+        }
+        assert_true(strtod(stage_eval(set, "director.player(1):nearest()"), NULL) == nearest);
+        assert_near(strtod(stage_eval(set, "director.player(1):near(20)"), NULL), within, 0);
+        assert_near(strtod(stage_eval(set, "director.player(1):near(1/0)"), NULL), hostile, 0);
+    }
+    stage_close(set);
+}
+
 static void check_all_apart(const stage *set, const char *kind, size_t count) {
     assert_int_equal(stage_count(set, DIRECTOR_SPAWN, kind), count);
     for (const staged_command *a = set->commands; a < set->commands + set->count; a++)
@@ -234,6 +268,7 @@ TEST(many_zones_are_found_by_place_and_in_the_levels_order) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(questions_about_a_crowd_follow_its_comings_goings_and_moves),
+        cmocka_unit_test(questions_about_a_few_agents_leave_out_the_harmless_and_the_departed),
         cmocka_unit_test(a_mob_arrives_whole_beside_a_crowd_and_the_same_after_a_restore),
         cmocka_unit_test(a_thousand_items_take_a_marker_each_within_two_seconds),
         cmocka_unit_test(items_are_spread_evenly_over_many_markers),

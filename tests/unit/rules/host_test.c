@@ -80,6 +80,35 @@ TEST(agents_move_in_bulk_from_strided_floats_all_or_none) {
     stage_close(set);
 }
 
+TEST(any_faulty_part_of_a_vector_of_floats_refuses_the_whole_move) {
+    struct enemy {
+        director_agent_id id;
+        float at[3];
+    } pool[] = {{1, {1e9F, -1e9F, 0}}, {2, {0}}, {3, {0, 0, -1e9F}}};
+    const float faults[] = {NAN, -NAN, INFINITY, -INFINITY, 1.0000001e9F, -1.0000001e9F};
+    stage *set = stage_open(RULES);
+    stage_run(set, 1);
+    float *at = pool[0].at;
+    director_positions positions = {sizeof positions, 3,      &pool[0].id,  sizeof *pool, at,
+                                    at + 1,           at + 2, sizeof *pool, true};
+    assert_ok(set, director_move_agents(set->match, &positions));
+    uint64_t before = stage_hash(set);
+    pool[1].at[0] = 7;
+    for (int i = 0; i < 6 * 9; i++) {
+        float *part = &pool[i % 3].at[i / 3 % 3], sound = *part;
+        *part = faults[i / 9];
+        assert_int_equal(director_move_agents(set->match, &positions), DIRECTOR_INVALID_ARGUMENT);
+        *part = sound;
+    }
+    pool[2].id = 4;
+    assert_int_equal(director_move_agents(set->match, &positions), DIRECTOR_NOT_FOUND);
+    assert_true(stage_hash(set) == before);
+    pool[2] = (struct enemy){0, {NAN, NAN, NAN}};
+    assert_ok(set, director_move_agents(set->match, &positions));
+    assert_string_equal(stage_eval(set, "director.agent(2).x"), "7.0");
+    stage_close(set);
+}
+
 TEST(thousands_of_agents_are_found_by_id_as_they_come_and_go) {
     stage *set = stage_open("director.kind('k')");
     director_agent_id id = 0;
@@ -227,6 +256,7 @@ int main(void) {
         cmocka_unit_test(bad_input_gives_a_status_and_changes_nothing),
         cmocka_unit_test(reports_about_an_agent_that_is_gone_are_ignored),
         cmocka_unit_test(agents_move_in_bulk_from_strided_floats_all_or_none),
+        cmocka_unit_test(any_faulty_part_of_a_vector_of_floats_refuses_the_whole_move),
         cmocka_unit_test(thousands_of_agents_are_found_by_id_as_they_come_and_go),
         cmocka_unit_test(a_match_holds_64_players_and_one_who_leaves_takes_their_state),
         cmocka_unit_test(a_rehearsal_checks_a_batch_as_a_whole_and_changes_nothing),
