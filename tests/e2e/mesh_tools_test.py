@@ -2,6 +2,7 @@
 import base64
 import csv
 import json
+import math
 import os
 import subprocess
 import sys
@@ -19,6 +20,18 @@ def floors(*rectangles):
     """OBJ text with a quad for each west, south, east, north and height."""
     return "".join(f"v {w} {z} {-s}\nv {e} {z} {-s}\nv {e} {z} {-n}\nv {w} {z} {-n}\n"
                    "f -4 -3 -2 -1\n" for w, s, e, n, z in rectangles)
+
+
+def hill_height(x, y):
+    """Too steep to walk in places."""
+    return 3 * math.sin(x / 2.5) * math.cos(y / 3)
+
+
+def hills(side):
+    text = "".join(f"v {x} {hill_height(x, y):.3f} {-y}\n"
+                   for y in range(side) for x in range(side))
+    return text + "".join(f"f {i} {i + 1} {i + side + 1} {i + side}\n"
+                          for i in range(1, side * (side - 1)) if i % side)
 
 
 class MeshTest(ProgramTest):
@@ -52,6 +65,18 @@ class Playing(MeshTest):
         made = subprocess.run([sys.executable, DUNGEON / "make_level.py"], capture_output=True,
                               encoding="utf-8", check=True)
         self.assertEqual(made.stdout, (DUNGEON / "level.gltf").read_text("utf-8"))
+
+    def test_bots_do_not_sink_into_steep_hills(self):
+        rules = self.write("rules.lua", """
+            director.behaviour_rule("where", { run = function(ctx)
+              local bot = ctx.players[1]
+              director.signal("at", { bot.x, bot.y, bot.z })
+            end })""")
+        _, trace = self.simulate(rules, "--level", self.write("hills.obj", hills(60)),
+                                 "--time", 600)
+        places = [each["data"] for each in trace if each["type"] == "signal"]
+        self.assertGreater(len({round(z) for _, _, z in places}), 3)
+        self.assertLess(max(abs(z - hill_height(x, y)) for x, y, z in places), 0.3)
 
     def test_the_dungeon_passes_its_checks_and_plays_with_no_notice(self):
         self.assertEqual(self.director_json("check", DUNGEON, "--strict")["notices"], [])

@@ -32,12 +32,14 @@ dr_point dr_sim_nearest_open(const sim_terrain *terrain, dr_point point) {
     return (dr_point){ground[0], ground[1], ground[2]};
 }
 
+/* On a mesh the ground may be a little to the side, as on a slope or along an edge. A walker that
+ * kept its height there would sink into the hill. */
 double dr_sim_ground_z(const sim_terrain *terrain, dr_point point) {
     director_mover anywhere = {sizeof anywhere, .moves = DIRECTOR_MOVES_FLY};
-    double ground[3];
+    double ground[3], aside = director_level_mesh(terrain->level) ? terrain->spacing : 0;
     bool is_under =
         director_ground(terrain->match, &anywhere, SIM_XYZ(point), ground) == DIRECTOR_OK &&
-        ground[0] == point.x && ground[1] == point.y;
+        fabs(ground[0] - point.x) <= aside && fabs(ground[1] - point.y) <= aside;
     return is_under ? ground[2] : point.z;
 }
 

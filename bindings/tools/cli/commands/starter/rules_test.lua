@@ -7,6 +7,7 @@ describe("the horde", function()
     assert.spawned(game, "walker", 0)
   end)
 
+  -- A minute suits level.txt. On a level of your own, put the wait that you want there.
   it("peaks within a minute, for most seeds", function()
     local waits = seeds(10, function()
       return stage { bots = true }:run_until("peak")
