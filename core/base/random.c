@@ -58,3 +58,11 @@ uint32_t dr_random_whole(dr_random *random, dr_range range) {
     uint32_t low = (uint32_t)range.low, high = (uint32_t)range.high;
     return low >= high ? low : low + (uint32_t)dr_random_below(random, (uint64_t)high - low + 1);
 }
+
+dr_permutation dr_permutation_of(uint64_t seed, int bits) {
+    dr_permutation order = {(UINT64_C(1) << bits) - 1, .fold = bits / 2 + 1};
+    dr_random random = {seed};
+    for (int round = 0; round < 3; round++)
+        order.keys[round] = dr_random_bits(&random);
+    return order;
+}

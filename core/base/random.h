@@ -34,4 +34,22 @@ double dr_range_at(dr_range range, double draw);
 double dr_random_between(dr_random *random, dr_range range);
 uint32_t dr_random_whole(dr_random *random, dr_range range);
 
+/* A seeded shuffle of the numbers from 0 to `mask`, which needs no table. */
+typedef struct dr_permutation {
+    uint64_t mask; /* a power of two, less one */
+    uint64_t keys[3];
+    int fold;
+} dr_permutation;
+
+/* Of the numbers that fit in `bits`, which is below 64. */
+dr_permutation dr_permutation_of(uint64_t seed, int bits);
+
+static inline uint64_t dr_permute(const dr_permutation *order, uint64_t number) {
+    for (int round = 0; round < 3; round++) {
+        number = ((number ^ order->keys[round] >> 32) * (order->keys[round] | 1)) & order->mask;
+        number ^= number >> order->fold;
+    }
+    return number;
+}
+
 #endif

@@ -34,7 +34,7 @@ bool dr_overlaps_anyone(const dr_space *space, const dr_occupants *agents, const
             fabs(agents->y[i] - figure->feet.y) > reach)
             continue;
         *work += WORK_PER_NEAR_BODY;
-        dr_point at = {agents->x[i], agents->y[i], agents->z[i]};
+        dr_point at = dr_occupant_position(agents, i);
         dr_figure other = dr_figure_in(space, body, agents->size[i], at);
         if (!share_ground(figure, &other, TOUCHING * space->spacing))
             continue;

@@ -63,19 +63,14 @@ static void rank_outward(ranking *self, uint32_t tagged, double spacing) {
     }
 }
 
-/* Each round maps the numbers below a power of two onto themselves. One that lands past the end
- * goes round again. */
+/* A place that lands past the end goes round again. */
 static uint32_t shuffled_place(uint64_t seed, uint32_t place, uint32_t count) {
     int bits = 1;
     while (count >> bits)
         bits++;
+    dr_permutation order = dr_permutation_of(seed, bits);
     do {
-        dr_random keys = {seed};
-        for (int round = 0; round < 3; round++) {
-            uint64_t key = dr_random_bits(&keys);
-            place = ((place ^ (uint32_t)(key >> 32)) * ((uint32_t)key | 1)) & ((1U << bits) - 1);
-            place ^= place >> bits / 2;
-        }
+        place = (uint32_t)dr_permute(&order, place);
     } while (place >= count);
     return place;
 }

@@ -50,7 +50,7 @@ static void begin_shuffle(dr_grid_space *space, const dr_sampling *sampling) {
     if (dr_box_is_empty(box))
         return;
     pass->shuffle = dr_shuffle_begin(box, sampling->within ? span_of(box) : span, sampling->seed);
-    uint64_t last = pass->shuffle.mask;
+    uint64_t last = pass->shuffle.order.mask;
     pass->draws = 1 + (sampling->exhaustive || last < SAMPLE_DRAWS ? last : SAMPLE_DRAWS);
 }
 

@@ -1,7 +1,5 @@
 #include "core/space/grid/sweep.h"
 
-#include "core/base/random.h"
-
 #include <math.h>
 
 static int bits_for(int32_t count) {
@@ -13,12 +11,7 @@ static int bits_for(int32_t count) {
 
 dr_shuffle dr_shuffle_begin(dr_box box, dr_cell span, uint64_t seed) {
     dr_shuffle shuffle = {box, bits_for(span.x), bits_for(span.y)};
-    int bits = shuffle.x_bits + shuffle.y_bits + bits_for(span.floor);
-    shuffle.fold = bits / 2 + 1;
-    shuffle.mask = (UINT64_C(1) << bits) - 1;
-    dr_random random = {seed};
-    for (size_t i = 0; i < DR_COUNT_OF(shuffle.keys); i++)
-        shuffle.keys[i] = dr_random_bits(&random);
+    shuffle.order = dr_permutation_of(seed, shuffle.x_bits + shuffle.y_bits + bits_for(span.floor));
     return shuffle;
 }
 

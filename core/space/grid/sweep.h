@@ -2,15 +2,15 @@
 #ifndef DR_SWEEP_H
 #define DR_SWEEP_H
 
+#include "core/base/random.h"
 #include "core/space/grid/cells.h"
 
 /* A shuffle of the cells of a box. It shuffles coordinates modulo a fixed period, not offsets from
  * the box's corner, so a cell that stays in a moving box comes up exactly once. */
 typedef struct dr_shuffle {
     dr_box box;
-    int x_bits, y_bits, fold;
-    uint64_t mask; /* the last cursor */
-    uint64_t keys[3];
+    int x_bits, y_bits;
+    dr_permutation order; /* its mask is the last cursor */
 } dr_shuffle;
 
 /* `span` is the most cells that the box can ever have along each axis. */
@@ -18,11 +18,7 @@ dr_shuffle dr_shuffle_begin(dr_box box, dr_cell span, uint64_t seed);
 
 /* False where the cursor falls outside the box. */
 static inline bool dr_shuffle_cell(const dr_shuffle *shuffle, uint64_t cursor, dr_cell *cell) {
-    for (int round = 0; round < 3; round++) {
-        cursor =
-            ((cursor ^ shuffle->keys[round] >> 32) * (shuffle->keys[round] | 1)) & shuffle->mask;
-        cursor ^= cursor >> shuffle->fold;
-    }
+    cursor = dr_permute(&shuffle->order, cursor);
     const dr_cell *low = &shuffle->box.low, *high = &shuffle->box.high;
     int floor_shift = shuffle->x_bits + shuffle->y_bits;
     uint32_t x = (uint32_t)cursor - (uint32_t)low->x;
@@ -30,7 +26,7 @@ static inline bool dr_shuffle_cell(const dr_shuffle *shuffle, uint64_t cursor, d
     uint32_t floor = (uint32_t)(cursor >> floor_shift) - (uint32_t)low->floor;
     *cell = (dr_cell){low->x + (int32_t)(x & ((1U << shuffle->x_bits) - 1)),
                       low->y + (int32_t)(y & ((1U << shuffle->y_bits) - 1)),
-                      low->floor + (int32_t)(floor & (shuffle->mask >> floor_shift))};
+                      low->floor + (int32_t)(floor & (shuffle->order.mask >> floor_shift))};
     return (cell->x <= high->x) & (cell->y <= high->y) & (cell->floor <= high->floor);
 }
 
