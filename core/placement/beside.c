@@ -59,15 +59,6 @@ static bool is_stood_on(const dr_occupants *agents, dr_point point, double withi
     return stood_on;
 }
 
-static uint32_t viewer_nearest_to(const dr_fairness *fairness, const dr_location *at) {
-    uint32_t nearest = 0;
-    for (uint32_t i = 1; i < fairness->surroundings->viewer_count; i++)
-        if (dr_fairness_distance_squared(fairness, i, at) <
-            dr_fairness_distance_squared(fairness, nearest, at))
-            nearest = i;
-    return nearest;
-}
-
 static bool try_offsets(dr_fairness *fairness, dr_point anchor, dr_location *found) {
     const dr_space *space = fairness->space;
     for (size_t i = 0; i < DR_COUNT_OF(beside_offsets) &&
@@ -96,7 +87,7 @@ bool dr_find_beside(const dr_surroundings *surroundings, const dr_placement_quer
     fairness.size_rule = fairness.size > 1 ? DR_SIZE_WALKS_AND_HIDES : DR_SIZE_ONLY_FITS;
     fairness.seed = surroundings->agents.count;
     dr_location anchor = dr_space_locate(space, query->anchor), found;
-    uint32_t viewer = viewer_nearest_to(&fairness, &anchor);
+    uint32_t viewer = dr_fairness_nearest_viewer(&fairness, &anchor);
     double reach = (BESIDE_REACH + 1) * space->spacing;
     double distance = sqrt(dr_fairness_distance_squared(&fairness, viewer, &anchor));
     if (distance > stretched.area.radius + space->spacing) {
@@ -112,11 +103,11 @@ bool dr_find_beside(const dr_surroundings *surroundings, const dr_placement_quer
     dr_sampling sampling = {DR_SHUFFLED, &anchor, .radius = reach};
     dr_fairness_begin_pass(&fairness, (int32_t)viewer, &sampling);
     bool fair = try_offsets(&fairness, query->anchor, &found);
-    *budget -= fairness.work.done;
     if (fair)
         *spot = (dr_spot){found.position,
                           sqrt(dr_fairness_distance_squared(
-                              &fairness, viewer_nearest_to(&fairness, &found), &found)),
+                              &fairness, dr_fairness_nearest_viewer(&fairness, &found), &found)),
                           space->type->flow(space, &found), .viewer = viewer};
+    *budget -= fairness.work.done;
     return fair;
 }

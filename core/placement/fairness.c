@@ -60,16 +60,8 @@ void dr_fairness_begin(dr_fairness *fairness, const dr_surroundings *surrounding
     fairness->dry_run = false;
     fairness->work = (dr_work){0, budget};
     fairness->ways = (dr_ways){0};
-    dr_located_viewers *located = surroundings->located ? surroundings->located : &fairness->own;
-    if (!surroundings->located)
-        located->count = 0;
-    for (; located->count < surroundings->viewer_count; located->count++) {
-        dr_point *feet = &located->feet[located->count];
-        *feet = surroundings->viewers[located->count].position;
-        located->locations[located->count] = space->type->locate(space, *feet, &feet->z);
-    }
-    fairness->feet = located->feet;
-    fairness->locations = located->locations;
+    fairness->located = surroundings->located ? surroundings->located : &fairness->own;
+    fairness->own.known = 0;
 }
 
 static void keep_zone(dr_fairness *fairness, const dr_zone *zone) {
@@ -110,11 +102,13 @@ void dr_fairness_begin_pass(dr_fairness *fairness, int32_t target, const dr_samp
     fairness->work.done += WORK_PER_PASS;
     fairness->target = target;
     fairness->together = false;
+    dr_fairness_find_watchers(fairness);
     fairness->knows_zones = gather_zones(fairness, sampling);
     dr_pass pass = {sampling,
                     fairness->size,
                     &surroundings->agents,
-                    target == DR_NO_TARGET ? NULL : &fairness->feet[target],
+                    target == DR_NO_TARGET ? NULL
+                                           : &dr_fairness_viewer(fairness, (uint32_t)target)->feet,
                     surroundings->area.radius,
                     surroundings->area.walk,
                     fairness->dry_run,
@@ -141,16 +135,6 @@ unsigned dr_fairness_zones(dr_fairness *fairness, const dr_location *location) {
             roles |= near_zone->roles;
     }
     return roles;
-}
-
-static bool is_too_near(dr_fairness *fairness, const dr_location *location) {
-    const dr_surroundings *surroundings = fairness->surroundings;
-    double least = surroundings->area.min * surroundings->area.min;
-    bool too_near = false;
-    fairness->work.done += surroundings->viewer_count;
-    for (uint32_t i = 0; i < surroundings->viewer_count; i++)
-        too_near |= dr_fairness_distance_squared(fairness, i, location) < least;
-    return too_near;
 }
 
 static bool is_avoided(dr_fairness *fairness, const dr_location *location) {
@@ -235,10 +219,11 @@ static dr_refusal check_ground(dr_fairness *fairness, const dr_location *at) {
     if (objection)
         return refusal_for(fairness, objection);
     if (has_target &&
-        dr_distance_squared(at->position, fairness->feet[fairness->target]) > radius * radius)
+        dr_distance_squared(at->position, fairness->located->items[fairness->target].feet) >
+            radius * radius)
         return DR_REFUSED_TOO_FAR;
     fairness->work.done += WORK_PER_OPEN_CANDIDATE;
-    if (!query->force && is_too_near(fairness, at))
+    if (!query->force && dr_fairness_is_too_near(fairness, at))
         return DR_REFUSED_TOO_NEAR;
     unsigned roles = dr_fairness_zones(fairness, at);
     if (roles & DR_ZONE_FORBIDS || (query->only.count && !(roles & DR_ZONE_ALLOWS)))
@@ -268,7 +253,7 @@ dr_refusal dr_fairness_check(dr_fairness *fairness, const dr_candidate *candidat
     dr_figure figure = dr_figure_in(
         space, &fairness->query->body,
         fairness->size_rule == DR_SIZE_ONLY_FITS ? 1 : (uint32_t)fairness->size, at->position);
-    if (!fairness->query->force && !dr_is_unseen(fairness->surroundings, &figure, work))
+    if (!fairness->query->force && dr_fairness_is_seen(fairness, &figure))
         return DR_REFUSED_IN_VIEW;
     if (checks_room_late(fairness) && lacks_room(fairness, at))
         return DR_REFUSED_NO_ROOM;

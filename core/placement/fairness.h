@@ -25,9 +25,7 @@ typedef struct dr_fairness {
     bool dry_run;           /* asks no veto and changes nothing that is saved */
     dr_work work;
     dr_ways ways;
-    /* As dr_located_viewers'. They point into `own`, unless the surroundings keep them. */
-    const dr_point *feet;
-    const dr_location *locations;
+    dr_located_viewers *located; /* `own`, unless the surroundings keep them */
     dr_located_viewers own;
 
     /* Of the current pass. */
@@ -35,6 +33,9 @@ typedef struct dr_fairness {
     dr_bounds favoured; /* holds every favoured zone that the pass touches */
     bool knows_zones;   /* false when out of memory, and then every candidate is refused */
     bool together;      /* a candidate must be on the same side of the walls as the centre */
+    /* The viewers who could see a place within the target's radius, or be too near to it. */
+    const dr_viewer *watchers[DR_MAX_PLAYERS];
+    uint32_t watcher_count;
 } dr_fairness;
 
 void dr_fairness_begin(dr_fairness *fairness, const dr_surroundings *surroundings,
@@ -47,13 +48,19 @@ dr_refusal dr_fairness_check(dr_fairness *fairness, const dr_candidate *candidat
 /* The same for a candidate on the ground, which for a flyer it lifts to an altitude. */
 dr_refusal dr_fairness_try(dr_fairness *fairness, dr_candidate *candidate);
 
-/* In a straight line: along the ground on the viewer's own floor, else in three dimensions. */
-static inline double dr_fairness_distance_squared(const dr_fairness *fairness, uint32_t viewer,
-                                                  const dr_location *location) {
-    dr_point feet = fairness->feet[viewer];
-    if (location->floor == fairness->locations[viewer].floor)
-        feet.z = location->position.z;
-    return dr_distance_squared(location->position, feet);
-}
+/* ---- viewers.c. Distances are in a straight line: along the ground on the viewer's own floor,
+ * and otherwise in three dimensions. ---- */
+
+const dr_located_viewer *dr_fairness_viewer(dr_fairness *fairness, uint32_t viewer);
+/* Sets `watchers` for the current target. */
+void dr_fairness_find_watchers(dr_fairness *fairness);
+double dr_fairness_distance_squared(dr_fairness *fairness, uint32_t viewer, const dr_location *at);
+bool dr_fairness_is_within(dr_fairness *fairness, uint32_t viewer, const dr_location *at,
+                           double distance);
+/* The first of those that are nearest. There must be a viewer. */
+uint32_t dr_fairness_nearest_viewer(dr_fairness *fairness, const dr_location *at);
+/* These two are for a location within the target's radius. */
+bool dr_fairness_is_too_near(dr_fairness *fairness, const dr_location *at);
+bool dr_fairness_is_seen(dr_fairness *fairness, const dr_figure *figure);
 
 #endif

@@ -40,11 +40,15 @@ typedef struct dr_viewer {
     director_player_id id;
 } dr_viewer;
 
-/* Each viewer's position, with a height that the level can explain, and its location. */
+typedef struct dr_located_viewer {
+    dr_point feet; /* its position, with a height that the level can explain */
+    dr_location location;
+} dr_located_viewer;
+
+/* Each is worked out when a search first needs it. */
 typedef struct dr_located_viewers {
-    uint32_t count; /* worked out so far */
-    dr_point feet[DR_MAX_PLAYERS];
-    dr_location locations[DR_MAX_PLAYERS];
+    uint64_t known; /* a bit for each */
+    dr_located_viewer items[DR_MAX_PLAYERS];
 } dr_located_viewers;
 
 struct dr_placement_query;
@@ -76,7 +80,7 @@ typedef struct dr_surroundings {
                     int64_t *work);
     const void *excludes_user;
     dr_flood_rights flood_rights;
-    dr_located_viewers *located; /* a cache for calls between which nothing moves; may be NULL */
+    dr_located_viewers *located; /* shared by the calls of one step; may be NULL */
 } dr_surroundings;
 
 typedef enum dr_direction { DR_ANYWHERE, DR_AHEAD, DR_BEHIND, DR_DIRECTION_COUNT } dr_direction;

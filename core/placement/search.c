@@ -6,7 +6,7 @@
 
 #include <assert.h>
 
-enum { WORK_PER_EARLIER_PASS = 3, WORK_PER_VIEWER = 6, CLOSE = 6, WIDE = 32 };
+enum { WORK_PER_EARLIER_PASS = 3, WORK_PER_VIEWER = 2, CLOSE = 6, WIDE = 32 };
 /* A search that fills the flood also looks ahead once it has waited PATIENCE calls. If the level
  * changes or the player outruns it MOST_RESTARTS times over, the search does without. */
 enum { PATIENCE = 4, MOST_RESTARTS = 8 };
@@ -86,23 +86,18 @@ static uint32_t viewer_at(const searcher *self, uint32_t turn) {
     return viewer < count ? viewer : viewer - count;
 }
 
-static bool is_within(const searcher *self, uint32_t viewer, const dr_location *at,
-                      double distance) {
-    return dr_fairness_distance_squared(&self->fairness, viewer, at) <= distance * distance;
-}
-
-static bool is_in_party(const searcher *self, uint32_t viewer) {
-    return viewer == self->first || is_within(self, self->first, &self->fairness.locations[viewer],
-                                              self->surroundings->area.radius);
-}
-
-static uint32_t nearest_viewer(const searcher *self, const dr_location *at) {
-    uint32_t nearest = 0;
-    for (uint32_t i = 1; i < self->surroundings->viewer_count; i++)
-        if (dr_fairness_distance_squared(&self->fairness, i, at) <
-            dr_fairness_distance_squared(&self->fairness, nearest, at))
-            nearest = i;
-    return nearest;
+static bool is_in_party(searcher *self, uint32_t viewer) {
+    dr_fairness *fairness = &self->fairness;
+    const dr_viewer *viewers = self->surroundings->viewers;
+    /* A viewer's location is near it, so one that is far off need not be located. */
+    double far = 2 * (self->surroundings->area.radius + fairness->space->spacing);
+    if (fabs(viewers[viewer].position.x - viewers[self->first].position.x) > far ||
+        fabs(viewers[viewer].position.y - viewers[self->first].position.y) > far)
+        return false;
+    return viewer == self->first ||
+           dr_fairness_is_within(fairness, self->first,
+                                 &dr_fairness_viewer(fairness, viewer)->location,
+                                 self->surroundings->area.radius);
 }
 
 /* Ahead is ahead of a party's leader, and behind is behind its last. */
@@ -141,7 +136,8 @@ static bool was_in_earlier_pass(searcher *self, const dr_location *at) {
     const dr_surroundings *surroundings = self->surroundings;
     for (uint32_t turn = 0; turn < self->at->turn && turn < surroundings->viewer_count; turn++) {
         self->fairness.work.done += WORK_PER_EARLIER_PASS;
-        if (is_within(self, viewer_at(self, turn), at, surroundings->area.radius))
+        if (dr_fairness_is_within(&self->fairness, viewer_at(self, turn), at,
+                                  surroundings->area.radius))
             return true;
     }
     return false;
@@ -208,7 +204,7 @@ static dr_search_result run_pass(searcher *self, const stage *now) {
 static dr_search_result pass_around_viewer(searcher *self, const stage *now, uint32_t viewer) {
     dr_fairness *fairness = &self->fairness;
     dr_sampling sampling = {DR_SHUFFLED,
-                            &fairness->locations[viewer],
+                            &dr_fairness_viewer(fairness, viewer)->location,
                             self->search->seed,
                             .radius = self->surroundings->area.radius,
                             .within = now->favoured ? &fairness->favoured : NULL,
@@ -231,11 +227,12 @@ static dr_search_result pass_from_anchor(searcher *self, const stage *now, int32
 static dr_search_result pass_near_anchor(searcher *self, const stage *now) {
     const dr_surroundings *surroundings = self->surroundings;
     uint32_t viewer =
-        (nearest_viewer(self, &self->anchor) + self->at->turn) % surroundings->viewer_count;
+        (dr_fairness_nearest_viewer(&self->fairness, &self->anchor) + self->at->turn) %
+        surroundings->viewer_count;
     double width = fmin(2 * self->fairness.body.radius / surroundings->space->spacing, WIDE);
     double spacings = now->near_anchor + 2 * (fmax(self->fairness.size, width) - 1);
-    if (!is_within(self, viewer, &self->anchor,
-                   surroundings->area.radius + spacings * surroundings->space->spacing))
+    if (!dr_fairness_is_within(&self->fairness, viewer, &self->anchor,
+                               surroundings->area.radius + spacings * surroundings->space->spacing))
         return DR_NO_CELL;
     return pass_from_anchor(self, now, (int32_t)viewer, spacings);
 }
@@ -341,15 +338,14 @@ static dr_search_result look_ahead(searcher *self, int64_t budget) {
     return DR_FOUND;
 }
 
-static dr_spot search_describe(const searcher *self) {
+static dr_spot search_describe(searcher *self) {
     const dr_location *at = &self->found;
     dr_spot spot = {at->position, HUGE_VAL, flow_of(self, at), true};
     if (self->surroundings->viewer_count == 0)
         return spot;
-    spot.nearest =
-        sqrt(dr_fairness_distance_squared(&self->fairness, nearest_viewer(self, at), at));
-    spot.viewer = self->fairness.target == DR_NO_TARGET ? nearest_viewer(self, at)
-                                                        : (uint32_t)self->fairness.target;
+    uint32_t nearest = dr_fairness_nearest_viewer(&self->fairness, at);
+    spot.nearest = sqrt(dr_fairness_distance_squared(&self->fairness, nearest, at));
+    spot.viewer = self->fairness.target == DR_NO_TARGET ? nearest : (uint32_t)self->fairness.target;
     spot.in_direction = self->query->direction == DR_ANYWHERE || lies_in_direction(self, at);
     return spot;
 }
@@ -384,14 +380,15 @@ bool dr_search_confirm(const dr_surroundings *surroundings, const dr_placement_q
     bool pinned = query->pinned_within > 0, holds = pinned && holds_for(&self, DR_NO_TARGET);
     for (uint32_t turn = 0; !pinned && !holds && turn < surroundings->viewer_count; turn++) {
         uint32_t viewer = viewer_at(&self, turn);
-        holds = is_within(&self, viewer, &self.found, surroundings->area.radius) &&
-                holds_for(&self, (int32_t)viewer);
+        holds =
+            dr_fairness_is_within(&self.fairness, viewer, &self.found, surroundings->area.radius) &&
+            holds_for(&self, (int32_t)viewer);
     }
-    *budget -= self.fairness.work.done;
     if (holds) {
         *spot = search_describe(&self);
         spot->position = point;
     }
+    *budget -= self.fairness.work.done;
     return holds;
 }
 
@@ -414,10 +411,10 @@ dr_search_result dr_search_run(dr_search *search, const dr_surroundings *surroun
     note_flooding(&self, result);
     if (search->waited && (!search->has_filled || search->waited > PATIENCE))
         result = look_ahead(&self, *budget);
-    *budget -= self.fairness.work.done + WORK_PER_VIEWER * (int64_t)surroundings->viewer_count;
     if (result == DR_FOUND)
         *spot = search_describe(&self);
     else if (result == DR_NO_CELL)
         explain_empty_area(search, surroundings->space->level);
+    *budget -= self.fairness.work.done + WORK_PER_VIEWER * (int64_t)surroundings->viewer_count;
     return result;
 }

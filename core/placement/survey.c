@@ -47,16 +47,17 @@ void dr_survey(const dr_surroundings *surroundings, const dr_placement_query *qu
 }
 
 /* The location is kept for the first viewer whose radius holds it. */
-static bool is_first_to_hold(const dr_fairness *fairness, uint32_t viewer, const dr_location *at) {
+static bool is_first_to_hold(dr_fairness *fairness, uint32_t viewer, const dr_location *at) {
     double radius = fairness->surroundings->area.radius;
     for (uint32_t i = 0; i <= viewer; i++)
-        if (dr_distance_squared(at->position, fairness->feet[i]) <= radius * radius)
+        if (dr_distance_squared(at->position, dr_fairness_viewer(fairness, i)->feet) <=
+            radius * radius)
             return i == viewer;
     return false;
 }
 
-static dr_sampling all_around(const dr_fairness *fairness, uint32_t viewer) {
-    return (dr_sampling){DR_SHUFFLED, &fairness->locations[viewer],
+static dr_sampling all_around(dr_fairness *fairness, uint32_t viewer) {
+    return (dr_sampling){DR_SHUFFLED, &dr_fairness_viewer(fairness, viewer)->location,
                          .radius = fairness->surroundings->area.radius, .exhaustive = true};
 }
 
@@ -81,15 +82,15 @@ static uint32_t gather_candidates(dr_fairness *fairness, dr_judged_spot *spots, 
 
 /* From the top down. Each step down is a body's height, since no floor lies closer under another.
  */
-static uint32_t gather_column(const dr_fairness *fairness, uint32_t viewer, dr_point column,
+static uint32_t gather_column(dr_fairness *fairness, uint32_t viewer, dr_point column,
                               dr_judged_spot *spots, uint32_t capacity) {
     const dr_space *space = fairness->space;
     double radius = fairness->surroundings->area.radius;
     double step = fmax(fairness->surroundings->area.eye, space->spacing),
            hair = space->spacing / 100;
     uint32_t count = 0;
-    for (column.z = fairness->feet[viewer].z + radius;
-         count < capacity && column.z > fairness->feet[viewer].z - radius;) {
+    double feet = dr_fairness_viewer(fairness, viewer)->feet.z;
+    for (column.z = feet + radius; count < capacity && column.z > feet - radius;) {
         dr_location at = dr_space_locate(space, column);
         bool is_under = dr_hypot(at.position.x - column.x, at.position.y - column.y) < hair;
         if (at.flags & DIRECTOR_CELL_OPAQUE || at.position.z > column.z + step / 2)
@@ -101,14 +102,13 @@ static uint32_t gather_column(const dr_fairness *fairness, uint32_t viewer, dr_p
     return count;
 }
 
-static uint32_t gather_columns(const dr_fairness *fairness, dr_judged_spot *spots,
-                               uint32_t capacity) {
+static uint32_t gather_columns(dr_fairness *fairness, dr_judged_spot *spots, uint32_t capacity) {
     double radius = fairness->surroundings->area.radius;
     double side = fmax(fairness->space->spacing, radius / MOST_COLUMNS_OUT);
     int32_t reach = (int32_t)ceil(radius / side);
     uint32_t count = 0;
     for (uint32_t viewer = 0; viewer < fairness->surroundings->viewer_count; viewer++) {
-        dr_point feet = fairness->feet[viewer];
+        dr_point feet = dr_fairness_viewer(fairness, viewer)->feet;
         for (int32_t y = -reach; y <= reach; y++) {
             for (int32_t x = -reach; x <= reach; x++) {
                 dr_point column = {(floor(feet.x / side) + x + 0.5) * side,

@@ -64,41 +64,42 @@ static bool is_in_frustum(const dr_viewer *viewer, double eye, const dr_figure *
              is_past_an_edge(view->vertical_cone / 2, up, along, figure->radius));
 }
 
-bool dr_is_unseen(const dr_surroundings *surroundings, const dr_figure *figure, int64_t *work) {
+bool dr_viewer_sees(const dr_surroundings *surroundings, const dr_viewer *viewer,
+                    const dr_figure *figure, int64_t *work) {
     const dr_space *space = surroundings->space;
     double sight = surroundings->area.sight, range = sight + figure->radius;
+    double x = figure->feet.x - viewer->position.x, y = figure->feet.y - viewer->position.y;
+    if (is_on_camera(&viewer->view, x, y, figure->half_width))
+        return true;
+    if (sight <= 0 || x * x + y * y > range * range * (1 + SPARE))
+        return false;
     double eye = space->has_heights ? surroundings->area.eye : 0;
-    for (uint32_t i = 0; i < surroundings->viewer_count; i++) {
-        const dr_viewer *viewer = &surroundings->viewers[i];
-        double x = figure->feet.x - viewer->position.x, y = figure->feet.y - viewer->position.y;
-        if (is_on_camera(&viewer->view, x, y, figure->half_width))
+    return (space->has_heights && dr_view_is_pitched(&viewer->view)
+                ? is_in_frustum(viewer, eye, figure, work)
+                : is_in_cone(viewer, x, y, figure->radius, work)) &&
+           !dr_hides(&space->sight, viewer->position, eye, figure, work);
+}
+
+static bool is_unseen_from(const dr_surroundings *surroundings, const dr_viewer *viewers,
+                           uint32_t count, const dr_figure *figure, int64_t *work) {
+    *work += count;
+    for (uint32_t i = 0; i < count; i++)
+        if (dr_viewer_sees(surroundings, &viewers[i], figure, work))
             return false;
-        if (sight <= 0 || x * x + y * y > range * range * (1 + SPARE) ||
-            !(space->has_heights && dr_view_is_pitched(&viewer->view)
-                  ? is_in_frustum(viewer, eye, figure, work)
-                  : is_in_cone(viewer, x, y, figure->radius, work)))
-            continue;
-        if (!dr_hides(&space->sight, viewer->position, eye, figure, work))
-            return false;
-    }
     return true;
 }
 
-static bool is_unseen_from(dr_surroundings surroundings, const dr_viewer *viewers, uint32_t count,
-                           const dr_figure *figure, int64_t *work) {
-    surroundings.viewers = viewers;
-    surroundings.viewer_count = count;
-    *work += count;
-    return dr_is_unseen(&surroundings, figure, work);
+bool dr_is_unseen(const dr_surroundings *surroundings, const dr_figure *figure, int64_t *work) {
+    return is_unseen_from(surroundings, surroundings->viewers, surroundings->viewer_count, figure,
+                          work);
 }
 
 dr_refusal dr_check_other_views(const dr_surroundings *surroundings, const dr_figure *figure,
                                 int64_t *work) {
-    if (surroundings->coming_count && !is_unseen_from(*surroundings, surroundings->coming,
-                                                      surroundings->coming_count, figure, work))
+    if (!is_unseen_from(surroundings, surroundings->coming, surroundings->coming_count, figure,
+                        work))
         return DR_REFUSED_SOON_SEEN;
-    if (surroundings->past_count &&
-        !is_unseen_from(*surroundings, surroundings->past, surroundings->past_count, figure, work))
+    if (!is_unseen_from(surroundings, surroundings->past, surroundings->past_count, figure, work))
         return DR_REFUSED_SEEN_LATELY;
     return DR_ELIGIBLE;
 }

@@ -92,10 +92,13 @@ void dr_batch_starve(dr_batch *batch, const uint32_t *refused, dr_time now) {
 }
 
 /* While another waits, a lease is good for beginning one flood. */
-dr_surroundings dr_batch_surroundings(const dr_spawn_scope *scope, const dr_batch *batch,
-                                      dr_viewer *viewers) {
-    dr_surroundings surroundings = dr_surroundings_of(scope, viewers);
-    surroundings.located = scope->population->team ? &scope->population->team->located : NULL;
+dr_surroundings dr_batch_surroundings(const dr_spawn_scope *scope, const dr_batch *batch) {
+    dr_team_cache *team = scope->population->team;
+    dr_surroundings surroundings =
+        team->viewer_count ? dr_surroundings_with(scope, team->viewers, team->viewer_count)
+                           : dr_surroundings_of(scope, team->viewers);
+    team->viewer_count = surroundings.viewer_count;
+    surroundings.located = &team->located;
     if (!batch->flood_lease && scope->population->flood_is_held)
         surroundings.flood_rights = DR_MAY_READ_FLOOD;
     else if (batch->flood_lease != DR_UNUSED_FLOOD_LEASE && scope->population->flood_is_wanted)
@@ -122,8 +125,7 @@ bool dr_batch_search(const dr_spawn_scope *scope, dr_batch *batch, dr_random *ra
         batch->search = batch->gathering && is_by_anchor ? dr_search_after(&batch->search)
                                                          : dr_search_begin(dr_random_bits(random));
     query = dr_batch_aimed_query(scope, batch, query);
-    dr_viewer viewers[DR_MAX_PLAYERS];
-    dr_surroundings surroundings = dr_batch_surroundings(scope, batch, viewers);
+    dr_surroundings surroundings = dr_batch_surroundings(scope, batch);
     dr_search_result result = dr_search_run(&batch->search, &surroundings, &query, budget, spot);
     batch->searching = result == DR_STILL_SEARCHING;
     batch->gathering = result == DR_FOUND && is_by_anchor &&

@@ -79,9 +79,8 @@ void dr_pin_query(dr_placement_query *query, const dr_space *space, dr_point poi
 /* The query with the batch's direction, player and anchor. */
 dr_placement_query dr_batch_aimed_query(const dr_spawn_scope *scope, const dr_batch *batch,
                                         dr_placement_query query);
-/* As dr_surroundings_of, with what the batch may do with the flood. */
-dr_surroundings dr_batch_surroundings(const dr_spawn_scope *scope, const dr_batch *batch,
-                                      dr_viewer *viewers);
+/* For a step that is placing: its surroundings, with what the batch may do with the flood. */
+dr_surroundings dr_batch_surroundings(const dr_spawn_scope *scope, const dr_batch *batch);
 /* Goes on with the search. True with a spot; otherwise `wait` says why not. */
 bool dr_batch_search(const dr_spawn_scope *scope, dr_batch *batch, dr_random *random,
                      dr_placement_query query, int64_t *budget, dr_spot *spot);

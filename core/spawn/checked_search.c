@@ -57,8 +57,7 @@ static bool is_out_of_patience(const dr_spawn_scope *scope, const dr_check_backo
 
 static bool still_holds(const dr_spawn_scope *scope, const dr_checked_search *search,
                         const dr_open_check *check, int64_t *budget, dr_spot *spot) {
-    dr_viewer viewers[DR_MAX_PLAYERS];
-    dr_surroundings surroundings = dr_batch_surroundings(scope, search->batch, viewers);
+    dr_surroundings surroundings = dr_batch_surroundings(scope, search->batch);
     surroundings.excludes = NULL;
     dr_placement_query query = dr_batch_aimed_query(scope, search->batch, search->query);
     query.pinned_within = search->pinned ? scope->space->spacing : 0;

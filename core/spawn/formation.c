@@ -80,8 +80,7 @@ static dr_point place_in_shape(const dr_formation *formation, uint32_t member, d
 
 static bool find_in_shape(const dr_spawn_scope *scope, dr_request *request,
                           dr_placement_query query, int64_t *budget, dr_spot *spot) {
-    dr_viewer viewers[DR_MAX_PLAYERS];
-    dr_surroundings surroundings = dr_surroundings_of(scope, viewers);
+    dr_surroundings surroundings = dr_batch_surroundings(scope, &request->batch);
     if (!request->batch.searching && dr_find_beside(&surroundings, &query, budget, spot))
         return true;
     /* The search begins even if that spent the budget, so that the next step does not repeat it. */

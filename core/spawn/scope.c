@@ -30,11 +30,16 @@ bool dr_is_beyond_everyone(const dr_spawn_scope *scope, dr_point point, double d
 }
 
 dr_surroundings dr_surroundings_of(const dr_spawn_scope *scope, dr_viewer *viewers) {
-    const dr_viewpoints *viewpoints = &scope->population->viewpoints;
-    const dr_host_checks *checks = &scope->population->checks;
     uint32_t viewer_count = dr_players_viewers(scope->players, dr_now(&scope->services), viewers);
     for (uint32_t i = 0; scope->area->view_width > 0 && i < viewer_count; i++)
         viewers[i].view = dr_view_or_default(viewers[i].view, scope->area);
+    return dr_surroundings_with(scope, viewers, viewer_count);
+}
+
+dr_surroundings dr_surroundings_with(const dr_spawn_scope *scope, const dr_viewer *viewers,
+                                     uint32_t viewer_count) {
+    const dr_viewpoints *viewpoints = &scope->population->viewpoints;
+    const dr_host_checks *checks = &scope->population->checks;
     return (dr_surroundings){
         .space = scope->space,
         .area = dr_area_in(scope->space, *scope->area),

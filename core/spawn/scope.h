@@ -30,5 +30,8 @@ director_view dr_view_or_default(director_view view, const dr_area *area);
 bool dr_is_beyond_everyone(const dr_spawn_scope *scope, dr_point point, double distance);
 /* What a placement search looks at. `viewers` has room for DR_MAX_PLAYERS. */
 dr_surroundings dr_surroundings_of(const dr_spawn_scope *scope, dr_viewer *viewers);
+/* The same with the viewers that it has given before, when no player has changed since. */
+dr_surroundings dr_surroundings_with(const dr_spawn_scope *scope, const dr_viewer *viewers,
+                                     uint32_t viewer_count);
 
 #endif

@@ -53,31 +53,29 @@ static void leave_out_idle(const dr_spawn_scope *scope, dr_parties *team) {
 }
 
 /* A point nearer to a player than half way to any other living one is nearest to that player. */
-static double squared_own_reach(const dr_players *players, uint32_t index) {
-    const dr_player *all = players->list.items;
-    double least = all[index].alive ? INFINITY : 0;
-    for (uint32_t i = 0; i < players->list.count; i++)
-        if (i != index && all[i].alive)
-            least = dr_lesser(least, dr_distance_squared(all[i].position, all[index].position));
-    return least / 4.001;
-}
-
 static void form_parties(const dr_spawn_scope *scope, dr_parties *team) {
     assert(scope->players->list.count <= DR_MAX_PLAYERS);
     const dr_player *players = scope->players->list.items;
-    double squared = scope->area->radius * scope->area->radius;
+    double radius = scope->area->radius;
     *team = (dr_parties){.count = scope->players->living};
     for (uint32_t i = 0; i < scope->players->list.count; i++) {
+        double least = players[i].alive ? INFINITY : 0;
         team->of[i] = i;
         team->heads[i] = players[i].alive;
-        for (uint32_t j = 0; players[i].alive && j < i; j++)
-            if (players[j].alive && team->of[j] != team->of[i] &&
-                dr_distance_squared(players[i].position, players[j].position) <= squared)
+        for (uint32_t j = 0; players[i].alive && j < i; j++) {
+            if (!players[j].alive)
+                continue;
+            double squared = dr_distance_squared(players[i].position, players[j].position);
+            least = dr_lesser(least, squared);
+            team->own[j] = dr_lesser(team->own[j], squared);
+            if (squared <= radius * radius && team->of[j] != team->of[i])
                 merge(team, i + 1, team->of[i], team->of[j]);
+        }
+        team->own[i] = least;
     }
-    leave_out_idle(scope, team);
     for (uint32_t i = 0; i < scope->players->list.count; i++)
-        team->own[i] = squared_own_reach(scope->players, i);
+        team->own[i] /= 4.001;
+    leave_out_idle(scope, team);
 }
 
 static void find_parties(const dr_spawn_scope *scope, dr_parties *team) {

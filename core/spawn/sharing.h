@@ -17,6 +17,8 @@ typedef struct dr_parties {
 
 /* What is worked out of the players once for all the placements of a step. */
 typedef struct dr_team_cache {
+    dr_viewer viewers[DR_MAX_PLAYERS];
+    uint32_t viewer_count; /* 0 until they are needed */
     dr_located_viewers located;
     bool has_parties;
     dr_parties parties;

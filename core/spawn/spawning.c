@@ -1,6 +1,7 @@
 #include "core/spawn/spawning.h"
 
 #include "core/spawn/population.h"
+#include "core/spawn/sharing.h"
 #include "core/spawn/starvation.h"
 #include "core/spawn/turns.h"
 
@@ -61,7 +62,13 @@ void dr_spawning_step(const dr_queue_scope *scope) {
     assert(scope->spawn.population->queues.count <= DR_MAX_QUEUES);
     dr_queue *queues[DR_MAX_QUEUES];
     uint32_t queue_count = prepare_queues(scope, queues);
+    dr_team_cache team;
+    team.viewer_count = 0;
+    team.located.known = 0;
+    team.has_parties = false;
+    scope->spawn.population->team = &team;
     go_on_with_formations(&scope->spawn, dr_take_turns(scope, queues, queue_count));
+    scope->spawn.population->team = NULL;
     dr_watch_area(&scope->spawn);
     for (uint32_t i = 0; i < scope->spawn.population->queues.count; i++) {
         dr_watch_for_starvation(&scope->spawn, &scope->spawn.population->queues.items[i]);

@@ -1,7 +1,5 @@
 #include "core/spawn/turns.h"
 
-#include "core/spawn/sharing.h"
-
 /* A share much below LEAST_SHARE would go on getting started. */
 enum { REQUESTS_A_STEP = 16, LEAST_SHARE = 2000, SCRAP = 400 };
 
@@ -89,10 +87,10 @@ static bool serve(const dr_queue_scope *scope, turn_order *order, turn now, bool
     return true;
 }
 
-/* Finding where each player stands, and who is with whom, comes out of the budget first. */
+/* Finding who is with whom comes out of the budget first. */
 static int64_t budget_for_searches(const dr_spawn_scope *scope) {
     int64_t budget = scope->services.context->placement_budget, players = scope->players->living;
-    int64_t first = (players - 1) * (players + scope->space->locating_work);
+    int64_t first = (players - 1) * (players + 16) / 4;
     return budget - (first < budget / 2 ? first : budget / 2);
 }
 
@@ -112,10 +110,6 @@ int64_t dr_take_turns(const dr_queue_scope *scope, dr_queue *const *queues, uint
         add_turn(&order, requests, (turn){&queues[i]->batch, queues[i]});
     order.unserved = queue_count + (requests < REQUESTS_A_STEP ? requests : REQUESTS_A_STEP);
     pass_flood_on(&order, population);
-    dr_team_cache team;
-    team.located.count = 0;
-    team.has_parties = false;
-    population->team = &team;
 
     /* Requests go first, but stop at half of the budget while queues are being passed over. */
     int64_t kept = queue_count && order.list[requests].batch->passed_over ? order.budget / 2 : 0;
@@ -136,6 +130,5 @@ int64_t dr_take_turns(const dr_queue_scope *scope, dr_queue *const *queues, uint
     for (uint32_t i = requests; i < order.count; i++)
         if (!serve(scope, &order, order.list[i], false))
             skip_turn(order.list[i].batch);
-    population->team = NULL;
     return order.budget;
 }
