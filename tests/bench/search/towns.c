@@ -157,27 +157,52 @@ static director_geometry take_geometry(quads *part) {
     return geometry;
 }
 
-director_level *town_as_mesh(const director_level *town) {
-    const director_grid *grid = director_level_grid(town);
-    director_level_builder *builder;
-    built(director_level_begin_mesh(NULL, &builder, NULL, 0));
+static void add_block(director_level_builder *builder, const director_level *town, int left,
+                      int top, const char *tile) {
     quads parts[2];
     for (int i = 0; i < 2; i++)
         parts[i] =
             (quads){zeroed(MOST_QUADS, sizeof(float[4][3])), zeroed(MOST_QUADS, sizeof(uint32_t))};
-    for (int top = 0; top < (int)grid->height; top += BLOCK) {
-        for (int left = 0; left < (int)grid->width; left += BLOCK) {
-            mesh_block(grid, left, top, &parts[0], &parts[1]);
-            director_geometry ground = take_geometry(&parts[0]), solids = take_geometry(&parts[1]);
-            built(director_level_add_polygons(builder, &ground));
-            built(director_level_add_solids(builder, &solids));
-        }
-    }
+    mesh_block(director_level_grid(town), left, top, &parts[0], &parts[1]);
+    director_geometry ground = take_geometry(&parts[0]), solids = take_geometry(&parts[1]);
+    ground.tile = solids.tile = tile;
+    built(director_level_add_polygons(builder, &ground));
+    built(director_level_add_solids(builder, &solids));
     for (int i = 0; i < 2; i++) {
         free(parts[i].corners);
         free(parts[i].sizes);
     }
-    return finish_town(builder, town);
+}
+
+static director_level_builder *begin_mesh_of(const director_level *town, bool tiled) {
+    const director_grid *grid = director_level_grid(town);
+    director_level_builder *builder;
+    built(director_level_begin_mesh(NULL, &builder, NULL, 0));
+    for (int top = 0; top < (int)grid->height; top += BLOCK)
+        for (int left = 0; left < (int)grid->width; left += BLOCK)
+            add_block(builder, town, left, top, tiled ? town_tile_at(left, top).name : "");
+    return builder;
+}
+
+director_level *town_as_mesh(const director_level *town) {
+    return finish_town(begin_mesh_of(town, false), town);
+}
+
+director_level *town_as_tiles(const director_level *town, bool with_markers) {
+    return finish_town(begin_mesh_of(town, true), with_markers ? town : NULL);
+}
+
+town_tile town_tile_at(int x, int y) {
+    town_tile tile = {x - x % BLOCK, y - y % BLOCK};
+    (void)snprintf(tile.name, sizeof tile.name, "%d,%d", tile.left, tile.top);
+    return tile;
+}
+
+director_level *town_tile_contents(const director_level *town, town_tile tile) {
+    director_level_builder *builder;
+    built(director_level_begin_mesh(NULL, &builder, NULL, 0));
+    add_block(builder, town, tile.left, tile.top, "");
+    return finish_town(builder, NULL);
 }
 
 /* ---- Spots ---- */
