@@ -76,11 +76,11 @@ director_status dr_level_change_check(const dr_match *match, const dr_input *inp
 
 /* The team's flow moves as the flow under its leader does. Otherwise a shortcut behind them would
  * stall progress, and a longer way would count as travel. */
-static void carry_flow_over(dr_players *players, const dr_space *old, const dr_space *revised) {
+static void carry_flow_over(dr_players *players, const double *old, const dr_space *revised) {
     double lead = -1, shift = 0;
     for (uint32_t i = 0; i < players->list.count; i++) {
         dr_player *player = &players->list.items[i];
-        double before = dr_space_flow(old, player->position);
+        double before = old[i];
         double after = dr_space_flow(revised, player->position);
         if (before < 0 || after < 0)
             continue;
@@ -99,27 +99,32 @@ static void carry_flow_over(dr_players *players, const dr_space *old, const dr_s
         players->furthest = fmax(players->furthest + shift, 0);
 }
 
-static void take_revision(dr_match *match, dr_draft *draft) {
+static bool take_revision(dr_match *match, dr_draft *draft) {
     director_level *level = dr_draft_finish(draft);
     dr_space *space = level ? level->type->open(dr_match_memory(match), level) : NULL;
     dr_level_release(level);
     if (!space) {
         dr_match_memory(match)->failed = true;
-        return;
+        return false;
     }
-    carry_flow_over(&match->players, match->space, space);
     dr_match_use_space(match, space);
+    return true;
 }
 
 void dr_level_change_apply(dr_match *match, const dr_input *input) {
     dr_arena arena = {dr_match_memory(match)};
     dr_change change;
     const dr_change_type *type = read_change(match, input, &arena, &change);
+    double flows[DR_MAX_PLAYERS] = {0};
+    for (uint32_t i = 0; type && type->may_move_flow && i < match->players.list.count; i++)
+        flows[i] = dr_space_flow(match->space, match->players.list.items[i].position);
     if (type)
         type->apply(match->space, &change);
     dr_arena_release(&arena);
     if (change.draft.level || change.draft.status != DIRECTOR_OK)
-        take_revision(match, &change.draft);
+        change.has_moved_flow = take_revision(match, &change.draft);
+    if (change.has_moved_flow)
+        carry_flow_over(&match->players, flows, match->space);
 }
 
 static void read_revised_level(dr_match *match, dr_visitor *visitor) {

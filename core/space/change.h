@@ -13,6 +13,7 @@ typedef struct dr_change {
     /* Says why the change is refused. To replace the space's level, `apply` leaves a draft of the
      * new one here. */
     dr_draft draft;
+    bool has_moved_flow; /* set by an `apply` that revises the level in place */
 } dr_change;
 
 /* Tables of these end with {0}. Names and the layout of `data` are in users' recordings. */
@@ -22,6 +23,7 @@ typedef struct dr_change_type {
     void (*check)(const dr_space *space, dr_change *change);
     /* Only running out of memory can stop it. */
     void (*apply)(dr_space *space, dr_change *change);
+    bool may_move_flow;
 } dr_change_type;
 
 #endif

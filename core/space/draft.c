@@ -137,6 +137,13 @@ void dr_draft_add_zone(dr_draft *draft, const director_zone *zone) {
     level->has_favoured_zones |= added->favour != NULL;
 }
 
+void dr_draft_copy_landmarks(dr_draft *draft, const director_level *from) {
+    for (uint32_t i = 0; i < from->markers.count; i++)
+        dr_draft_add_marker(draft, &from->markers.items[i]);
+    for (uint32_t i = 0; i < from->zones.count; i++)
+        dr_draft_add_zone(draft, &from->zones.items[i].shape);
+}
+
 static void take_hash(director_level *level) {
     dr_buffer bytes = {.memory = &level->memory};
     dr_level_write(level, &bytes, NULL);
@@ -155,8 +162,8 @@ director_level *dr_draft_finish(dr_draft *draft) {
     if (dr_draft_is_sound(draft))
         dr_index_level(draft->level);
     if (dr_draft_is_sound(draft))
-        draft->level->type->derive(draft->level);
-    if (dr_draft_is_sound(draft))
+        draft->level->type->derive(draft->level, draft->earlier);
+    if (dr_draft_is_sound(draft) && !draft->level->hash)
         take_hash(draft->level);
     director_level *level = dr_draft_is_sound(draft) ? draft->level : NULL;
     if (!level)

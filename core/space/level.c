@@ -20,6 +20,10 @@ director_level *dr_level_retain(director_level *level) {
     return level;
 }
 
+bool dr_level_is_shared(director_level *level) {
+    return add_references(level, 0) > 1;
+}
+
 static void release_index(dr_level_index *index, dr_memory *memory) {
     DR_RELEASE(memory, index->labels);
     DR_RELEASE(memory, index->boxes);

@@ -1,5 +1,6 @@
 /* What every level has, whatever its kind of space: markers, zones, flow and a hash. A level is
- * immutable and reference-counted. Each kind of space puts this at the start of its own struct. */
+ * reference-counted, and never changes while it is shared. Each kind of space puts this at the
+ * start of its own struct. */
 #ifndef DR_LEVEL_H
 #define DR_LEVEL_H
 
@@ -44,8 +45,9 @@ typedef struct dr_level_type {
     size_t size; /* of the struct that begins with the director_level */
     /* Moves the edges of a zone's bounds to where the space's locations are. */
     dr_bounds (*snap)(const director_level *level, dr_bounds bounds);
-    /* Works out flow and whatever else follows from the finished parts. */
-    void (*derive)(director_level *level);
+    /* Works out flow and whatever else follows from the finished parts. It may set the hash, which
+     * is otherwise that of what `write` gives. `earlier` is the draft's. */
+    void (*derive)(director_level *level, const director_level *earlier);
     /* Appends every field of the level to the open table. */
     void (*write)(const director_level *level, dr_buffer *out);
     void (*release)(director_level *level);
@@ -75,6 +77,8 @@ struct director_level {
 /* Both accept NULL. */
 director_level *dr_level_retain(director_level *level);
 void dr_level_release(director_level *level);
+/* Whether anyone but the caller holds a reference. */
+bool dr_level_is_shared(director_level *level);
 
 /* Appends the whole level as one table. */
 void dr_level_write(const director_level *level, dr_buffer *out, const char *key);

@@ -30,12 +30,6 @@ static void write_cells(const dr_grid_level *level, dr_buffer *out, const char *
     dr_buffer_release(&runs);
 }
 
-static void write_heights(const dr_grid_level *level, dr_buffer *out) {
-    dr_put_floats(out, "heights", level->heights, level->base.location_count);
-    dr_put_number(out, "player_climb", level->player.climb);
-    dr_put_number(out, "player_drop", level->player.drop);
-}
-
 static void write_cell(dr_buffer *out, const char *key, uint32_t x, uint32_t y, uint32_t floor) {
     dr_begin_list(out, key);
     dr_put_integer(out, NULL, x);
@@ -65,6 +59,7 @@ static void write_links(const dr_grid_level *level, dr_buffer *out) {
     dr_end(out);
 }
 
+/* With negative `flags_used` it leaves out the cells and their heights. */
 static void write_grid_level(const dr_grid_level *level, int flags_used, dr_buffer *out) {
     const dr_grid *grid = &level->grid;
     dr_put_integer(out, "width", grid->width);
@@ -74,11 +69,16 @@ static void write_grid_level(const dr_grid_level *level, int flags_used, dr_buff
     dr_put_number(out, "floor_height", grid->floor_height);
     dr_put_numbers(out, "origin", (const double[]){grid->origin.x, grid->origin.y, grid->origin.z},
                    3);
-    write_cells(level, out, "cells", 0);
+    if (flags_used >= 0)
+        write_cells(level, out, "cells", 0);
     if (flags_used > RUN_FLAGS)
         write_cells(level, out, "more_cells", RUN_BITS);
-    if (level->heights)
-        write_heights(level, out);
+    if (level->heights && flags_used >= 0)
+        dr_put_floats(out, "heights", level->heights, level->base.location_count);
+    if (level->heights) {
+        dr_put_number(out, "player_climb", level->player.climb);
+        dr_put_number(out, "player_drop", level->player.drop);
+    }
     dr_level_write_landmarks(&level->base, out);
     write_links(level, out);
 }
@@ -88,17 +88,23 @@ void dr_grid_write(const director_level *base, dr_buffer *out) {
     write_grid_level(level, level->flags_used, out);
 }
 
-uint64_t dr_grid_dry_hash(const director_level *base, dr_memory *memory) {
-    if (!dr_grid_level_of(base))
-        return 0;
-    const dr_grid_level *level = dr_grid_level_of(base);
+static uint64_t hash_as_written(const dr_grid_level *level, int flags_used, dr_memory *memory) {
     dr_buffer bytes = {memory};
     dr_begin_table(&bytes, NULL);
-    write_grid_level(level, level->flags_used & ~DIRECTOR_CELL_WATER, &bytes);
+    write_grid_level(level, flags_used, &bytes);
     dr_end(&bytes);
     uint64_t hash = dr_hash(0, dr_buffer_text(&bytes), bytes.length) | 1;
     dr_buffer_release(&bytes);
     return hash;
+}
+
+uint64_t dr_grid_outline_hash(const dr_grid_level *level, dr_memory *memory) {
+    return hash_as_written(level, -1, memory);
+}
+
+uint64_t dr_grid_dry_hash(const director_level *base, dr_memory *memory) {
+    const dr_grid_level *level = dr_grid_level_of(base);
+    return level ? hash_as_written(level, level->flags_used & ~DIRECTOR_CELL_WATER, memory) : 0;
 }
 
 /* How many cells the runs make. Their flags are shifted and added to `cells` unless that is NULL.

@@ -1,5 +1,6 @@
 /* Building a grid level. */
-#include "core/space/grid/grid_level.h"
+#include "core/base/random.h"
+#include "core/space/grid/flow.h"
 #include "core/space/grid/grid_space.h"
 #include "core/space/grid/steps.h"
 
@@ -86,11 +87,13 @@ static void add_edges(dr_grid_level *level, dr_cell from, dr_cell to, double len
         level->link_ratio = length / dr_open_walk(from, to);
 }
 
+/* Between two floors that touch it is not quite 0, which would be measured again when it is read.
+ */
 static double straight_line(const dr_grid *grid, dr_cell from, dr_cell to) {
     double x = (to.x - from.x) * grid->cell_size, y = (to.y - from.y) * grid->cell_size;
     double z = grid->heights ? dr_grid_ground_z(grid, to) - dr_grid_ground_z(grid, from)
                              : (to.floor - from.floor) * grid->floor_height;
-    return sqrt(x * x + y * y + z * z);
+    return fmax(sqrt(x * x + y * y + z * z), from.floor == to.floor ? 0 : 1e-12 * grid->cell_size);
 }
 
 void dr_grid_draft_add_link(dr_draft *draft, const director_link *link) {
@@ -165,21 +168,69 @@ static director_grid describe_grid(const dr_grid_level *level) {
                            .player_drop = level->player.drop};
 }
 
-static void derive_grid(director_level *base) {
+void dr_level_count_cell(dr_grid_level *level, uint32_t index, int sign) {
+    float height = level->heights[index] + 0.0F; /* which turns -0 into 0 */
+    uint32_t bits;
+    memcpy(&bits, &height, sizeof bits);
+    uint64_t cell = (uint64_t)bits << 32 | index << DR_CELL_BITS | level->cells[index];
+    level->digest += (uint64_t)sign * dr_mix(cell + 1);
+    level->cells_by_flags[level->cells[index]] += (uint32_t)sign;
+}
+
+void dr_level_total_cells(dr_grid_level *level) {
+    level->flags_used = 0;
+    for (unsigned flags = 0; flags <= DR_CELL_FLAGS; flags++)
+        level->flags_used |= (uint8_t)(level->cells_by_flags[flags] ? flags : 0);
+    level->base.hash = level->digest | 1;
+}
+
+static void derive_from_cells(dr_grid_level *level) {
+    director_level *base = &level->base;
+    for (uint32_t i = 0; i < base->location_count; i++)
+        level->flags_used |= level->cells[i] = dr_cell_with_implied(level->cells[i]);
+    for (uint32_t i = 0; i < level->edges.count; i++)
+        level->regions[level->edges.items[i].from] = DR_LINK_END;
+    if (level->heights) {
+        level->digest = dr_grid_outline_hash(level, &base->memory);
+        for (uint32_t i = 0; i < base->location_count; i++)
+            dr_level_count_cell(level, i, 1);
+        dr_level_total_cells(level);
+    }
+    dr_level_measure_flow(level, &base->memory);
+}
+
+static void derive_as_copy(dr_grid_level *level, const dr_grid_level *original) {
+    director_level *base = &level->base;
+    memcpy(level->regions, original->regions, base->location_count);
+    memcpy(level->walked, original->walked, base->location_count * sizeof *level->walked);
+    memcpy(level->cells_by_flags, original->cells_by_flags, sizeof level->cells_by_flags);
+    level->farthest = original->farthest;
+    level->is_half_measured = original->is_half_measured;
+    level->digest = original->digest;
+    dr_level_total_cells(level);
+    base->has_start = original->base.has_start;
+    base->has_exit = original->base.has_exit;
+    base->flow_length = original->base.flow_length;
+}
+
+/* A grid's draft has an earlier level only if it is an exact copy of one with heights. */
+static void derive_grid(director_level *base, const director_level *earlier) {
     dr_grid_level *level = (dr_grid_level *)base;
     level->regions = dr_allocate(&base->memory, base->location_count);
-    level->depths = dr_allocate(&base->memory, base->location_count * sizeof *level->depths);
+    if (level->heights)
+        level->walked = dr_resize(&base->memory, NULL, 0, base->location_count * sizeof(double));
+    else
+        level->depths = dr_allocate(&base->memory, base->location_count * sizeof *level->depths);
     if (base->memory.failed)
         return;
     level->description = describe_grid(level);
     level->is_simple &= !level->heights;
-    for (uint32_t i = 0; i < base->location_count; i++)
-        level->flags_used |= level->cells[i] = dr_cell_with_implied(level->cells[i]);
     if (level->edges.count)
         qsort(level->edges.items, level->edges.count, sizeof(dr_link_edge), compare_edges);
-    for (uint32_t i = 0; i < level->edges.count; i++)
-        level->regions[level->edges.items[i].from] = DR_LINK_END;
-    dr_level_measure_flow(level);
+    if (earlier)
+        derive_as_copy(level, dr_grid_level_of(earlier));
+    else
+        derive_from_cells(level);
 }
 
 static dr_bounds snap_to_cells(const director_level *level, dr_bounds bounds) {
@@ -193,6 +244,7 @@ static void release_grid(director_level *base) {
     dr_free(&base->memory, level->heights, base->location_count * sizeof *level->heights);
     dr_free(&base->memory, level->regions, base->location_count);
     dr_free(&base->memory, level->depths, base->location_count * sizeof *level->depths);
+    dr_free(&base->memory, level->walked, base->location_count * sizeof *level->walked);
     DR_RELEASE(&base->memory, level->links);
     DR_RELEASE(&base->memory, level->edges);
 }

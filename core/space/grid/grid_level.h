@@ -4,6 +4,7 @@
 
 #include "core/space/body.h"
 #include "core/space/draft.h"
+#include "core/space/frontier.h"
 #include "core/space/grid/cells.h"
 
 #include <director/level_types.h>
@@ -18,7 +19,8 @@ enum {
 };
 
 /* A byte of dr_grid_level.regions. Cells that can be walked between, doors open, have the same
- * region. Numbers are reused, so only a difference proves anything. Walls have region 0. */
+ * region. Numbers are reused, so only a difference proves anything. Walls have region 0. On a
+ * level with heights, only the cells where flow starts have a region. */
 enum { DR_REGION_MASK = 127, DR_START_REGION = 1, DR_LINK_END = 128 };
 
 /* One way along a link. Every link has two, even one that can be taken only forward. */
@@ -43,6 +45,12 @@ typedef struct dr_grid_level {
     /* Cells on foot, doors open: from the start in its region, elsewhere from one of the region's
      * own cells. The difference between two cells' depths is a lower bound on the walk. */
     float *depths;
+    /* A level with heights has these in place of `depths`, so that it can be revised in place. */
+    double *walked;        /* cells from the start; HUGE_VAL where there is no way */
+    dr_open_node farthest; /* no walk is longer; it is exact if its cell still has that cost */
+    bool is_half_measured; /* memory ran out while `walked` was being repaired */
+    uint32_t cells_by_flags[DR_CELL_FLAGS + 1];
+    uint64_t digest; /* the hash of all but the cells, plus a hash of each cell */
     DR_ARRAY(director_link) links;
     DR_ARRAY(dr_link_edge) edges; /* in order of `from` */
     double link_ratio; /* the least of 1 and each link's length over the open walk it replaces */
@@ -79,12 +87,16 @@ static inline uint8_t dr_cell_with_implied(uint8_t flags) {
  * written, before anything is added that lies on them. */
 void dr_grid_draft_check_heights(dr_draft *draft);
 
-/* Fills regions, depths and flow_length. */
-void dr_level_measure_flow(dr_grid_level *level);
+/* For a level with heights: adds a cell to its digest and its counts, or with -1 takes it out. */
+void dr_level_count_cell(dr_grid_level *level, uint32_t index, int sign);
+/* Sets `flags_used` and the hash from those. */
+void dr_level_total_cells(dr_grid_level *level);
 
 /* ---- The codec's form ---- */
 
 void dr_grid_write(const director_level *base, dr_buffer *out);
+/* The hash of a level with heights, but for its cells. */
+uint64_t dr_grid_outline_hash(const dr_grid_level *level, dr_memory *memory);
 /* The hash that a level would have without its water. Release 1.0 read the same files with none,
  * and its saves name the level by that hash. 0 for a level that is not a grid. */
 uint64_t dr_grid_dry_hash(const director_level *base, dr_memory *memory);
@@ -96,6 +108,9 @@ director_level *dr_grid_read(dr_draft *draft, const director_value *table,
 
 /* World units; negative if the cell has no flow. */
 static inline double dr_level_flow(const dr_grid_level *level, uint32_t index) {
+    if (level->walked)
+        return level->walked[index] < HUGE_VAL ? (float)level->walked[index] * level->grid.cell_size
+                                               : -1;
     bool flows = (level->regions[index] & DR_REGION_MASK) == DR_START_REGION;
     return flows ? level->depths[index] * level->grid.cell_size : -1;
 }

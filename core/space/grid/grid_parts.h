@@ -65,6 +65,9 @@ bool dr_grid_nearest_open(const dr_grid_space *space, dr_point point, dr_cell *c
 bool dr_grid_goal(const dr_grid_space *space, const dr_gait *gait, dr_point point, double shore,
                   dr_cell *goal, int64_t *work);
 
+/* As dr_grid_change, for cells along x. */
+bool dr_grid_change_row(dr_grid_space *space, dr_cell first, const uint8_t *flags, int32_t count);
+
 /* The functions of dr_space_type, by file. */
 
 /* links.c. Forgetting puts every link back as the level has it. */

@@ -38,7 +38,7 @@ static void visit_change(dr_grid_space *space, dr_visitor *visitor, uint32_t ind
 static void visit_grid(dr_space *base, dr_visitor *visitor) {
     dr_grid_space *space = (dr_grid_space *)base;
     if (visitor->reading) {
-        space->terrain.changes.count = space->terrain.breaches = space->terrain.opened_floors = 0;
+        dr_terrain_forget_changes(&space->terrain);
         base->has_heights = base->level && dr_terrain_has_heights(&space->terrain);
         dr_grid_forget_flood(space);
     }
@@ -150,15 +150,21 @@ uint8_t dr_grid_flags(const dr_space *base, dr_cell cell) {
     return base->level ? dr_terrain_flags(&as_grid(base)->terrain, cell) : 0;
 }
 
-bool dr_grid_change(dr_space *base, dr_cell cell, uint8_t flags) {
-    assert(dr_grid_has_cell(base, cell));
-    dr_grid_space *space = (dr_grid_space *)base;
-    flags = dr_cell_with_implied(flags);
-    dr_grid_note_change(space, cell, dr_grid_flags(base, cell) ^ flags);
-    bool stored =
-        dr_terrain_change(&space->terrain, base->memory, dr_grid_index(&space->grid, cell), flags);
+bool dr_grid_change_row(dr_grid_space *space, dr_cell first, const uint8_t *flags, int32_t count) {
+    dr_space *base = &space->base;
+    for (dr_cell cell = first; cell.x < first.x + count; cell.x++) {
+        assert(dr_grid_has_cell(base, cell));
+        dr_grid_note_change(
+            space, cell, dr_grid_flags(base, cell) ^ dr_cell_with_implied(flags[cell.x - first.x]));
+    }
+    bool stored = dr_terrain_change(&space->terrain, base->memory,
+                                    dr_grid_index(&space->grid, first), flags, (uint32_t)count);
     base->has_heights = dr_terrain_has_heights(&space->terrain);
     return stored;
+}
+
+bool dr_grid_change(dr_space *base, dr_cell cell, uint8_t flags) {
+    return dr_grid_change_row((dr_grid_space *)base, cell, &flags, 1);
 }
 
 double dr_grid_distance(const dr_space *base, dr_cell from, dr_cell to, int64_t *budget) {

@@ -38,8 +38,11 @@ typedef struct dr_terrain {
 /* The place in `changes` of the first change at or after a cell. */
 uint32_t dr_terrain_find(const dr_terrain *terrain, uint32_t index);
 uint8_t dr_terrain_changed_flags(const dr_terrain *terrain, uint32_t index);
-/* False when out of memory. */
-bool dr_terrain_change(dr_terrain *terrain, dr_memory *memory, uint32_t index, uint8_t flags);
+/* Gives flags to `count` cells from index `first` on. False when out of memory. */
+bool dr_terrain_change(dr_terrain *terrain, dr_memory *memory, uint32_t first, const uint8_t *flags,
+                       uint32_t count);
+/* Every cell is as the level has it again. */
+void dr_terrain_forget_changes(dr_terrain *terrain);
 
 static inline uint8_t dr_terrain_at(const dr_terrain *terrain, uint32_t index) {
     if (terrain->filter[index % DR_FILTER_BITS / 64] >> index % 64 & 1)

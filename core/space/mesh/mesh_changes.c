@@ -125,8 +125,8 @@ static void reshape_area(dr_space *base, dr_change *change) {
 const dr_change_type dr_mesh_changes[] = {
     {"area", check_area, switch_area},
     {"link", check_area, switch_area},
-    {"tile", check_tile, replace_tile},
-    {"reshape", check_reshaping, reshape_area},
+    {"tile", check_tile, replace_tile, true},
+    {"reshape", check_reshaping, reshape_area, true},
     {0},
 };
 

@@ -13,7 +13,8 @@ static void note_closed(dr_mesh_level *level) {
             i < parts ? level->parts.items[i].given.closed : level->links.items[i - parts].closed;
 }
 
-static void derive_mesh(director_level *base) {
+static void derive_mesh(director_level *base, const director_level *earlier) {
+    (void)earlier;
     dr_mesh_level *level = (dr_mesh_level *)base;
     director_mesh_summary *summary = &level->summary;
     level->player = (dr_body){.climb = HUGE_VAL, .drop = HUGE_VAL, .is_player = true};

@@ -13,7 +13,8 @@ static dr_bounds keep_bounds(const director_level *level, dr_bounds bounds) {
     return bounds;
 }
 
-static void derive_spots(director_level *base) {
+static void derive_spots(director_level *base, const director_level *earlier) {
+    (void)earlier;
     const dr_spots_level *level = dr_spots_level_of(base);
     base->flow_length = level->settings.length;
     for (uint32_t i = 0; level->settings.length == 0 && i < level->set.spots.count; i++)
