@@ -17,9 +17,9 @@ const director_polygon *director_level_polygon(const director_level *level, size
 bool director_level_triangle(const director_level *level, size_t index, double corners[9]) {
     const dr_mesh_level *ours = dr_mesh_level_of(level);
     dr_point points[3];
-    if (!ours || !corners || index >= ours->triangles.count)
+    if (!ours || !corners || index >= ours->summary.triangles)
         return false;
-    dr_triangle_corners(ours, ours->triangles.items[index], points);
+    dr_mesh_triangle(ours, (uint32_t)index, points);
     for (size_t i = 0; i < 3; i++)
         dr_point_store(points[i], corners + 3 * i);
     return true;

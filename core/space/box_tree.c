@@ -124,18 +124,18 @@ static uint32_t split_items(dr_tree_item *items, uint32_t count) {
 }
 
 static void grow_node(dr_box_tree *tree, dr_memory *memory, dr_tree_item *items, uint32_t index,
-                      int depth) {
+                      int depth, uint32_t leaf_items) {
     assert(depth < DR_TREE_DEPTH - 1);
     dr_tree_node node = tree->items[index];
-    if (node.count > LEAF_ITEMS && DR_RESERVE(memory, *tree, (size_t)tree->count + 2)) {
-        uint32_t front =
-            depth < DEEPEST_CHOICE ? split_items(items + node.first, node.count) : node.count / 2;
+    if (node.count > leaf_items && DR_RESERVE(memory, *tree, (size_t)tree->count + 2)) {
+        bool chooses = depth < DEEPEST_CHOICE && node.count > LEAF_ITEMS;
+        uint32_t front = chooses ? split_items(items + node.first, node.count) : node.count / 2;
         node.child = tree->count;
         tree->items[tree->count++] = (dr_tree_node){no_aabb, node.first, front};
         tree->items[tree->count++] =
             (dr_tree_node){no_aabb, node.first + front, node.count - front};
         for (uint32_t child = node.child; child < node.child + 2; child++) {
-            grow_node(tree, memory, items, child, depth + 1);
+            grow_node(tree, memory, items, child, depth + 1, leaf_items);
             join_aabb(&node.box, &tree->items[child].box);
         }
     }
@@ -144,11 +144,20 @@ static void grow_node(dr_box_tree *tree, dr_memory *memory, dr_tree_item *items,
     tree->items[index] = node;
 }
 
-void dr_tree_build(dr_box_tree *tree, dr_memory *memory, dr_tree_item *items, uint32_t count) {
+static void grow_tree(dr_box_tree *tree, dr_memory *memory, dr_tree_item *items, uint32_t count,
+                      uint32_t leaf_items) {
     if (count == 0 || !DR_RESERVE(memory, *tree, 1))
         return;
     tree->items[tree->count++] = (dr_tree_node){no_aabb, 0, count};
-    grow_node(tree, memory, items, 0, 0);
+    grow_node(tree, memory, items, 0, 0, leaf_items);
+}
+
+void dr_tree_build(dr_box_tree *tree, dr_memory *memory, dr_tree_item *items, uint32_t count) {
+    grow_tree(tree, memory, items, count, LEAF_ITEMS);
+}
+
+void dr_tree_build_fine(dr_box_tree *tree, dr_memory *memory, dr_tree_item *items, uint32_t count) {
+    grow_tree(tree, memory, items, count, 1);
 }
 
 void dr_tree_query_begin(dr_tree_query *query, const dr_box_tree *tree, dr_aabb box,

@@ -24,7 +24,8 @@ typedef struct dr_tree_node {
 /* The root is node 0. Zeroed is empty; free it with DR_RELEASE. */
 typedef DR_ARRAY(dr_tree_node) dr_box_tree;
 
-enum { DR_TREE_DEPTH = 72 };
+/* A tree may be grafted onto the leaves of another, which doubles its depth. */
+enum { DR_TREE_DEPTH = 72, DR_GRAFTED_DEPTH = 2 * DR_TREE_DEPTH };
 
 dr_aabb dr_aabb_of(const dr_point *points, uint32_t count);
 /* The box from `below` under a point to `above` over it, and `reach` to each side. */
@@ -37,12 +38,14 @@ static inline bool dr_aabbs_overlap(const dr_aabb *a, const dr_aabb *b) {
 
 /* Sorts the items into the tree's order, which depends on nothing but their boxes and order. */
 void dr_tree_build(dr_box_tree *tree, dr_memory *memory, dr_tree_item *items, uint32_t count);
+/* The same with one item in each leaf. */
+void dr_tree_build_fine(dr_box_tree *tree, dr_memory *memory, dr_tree_item *items, uint32_t count);
 
 /* Goes through the items of the leaves that overlap a box. */
 typedef struct dr_tree_query {
     const dr_tree_node *nodes;
     dr_aabb box;
-    uint32_t item, end, depth, stack[DR_TREE_DEPTH];
+    uint32_t item, end, depth, stack[DR_GRAFTED_DEPTH];
     int64_t *work;
 } dr_tree_query;
 

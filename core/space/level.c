@@ -4,24 +4,24 @@
 
 #ifdef _MSC_VER
 #include <intrin.h>
-static long add_references(director_level *level, long change) {
-    return _InterlockedExchangeAdd(&level->references, change) + change;
+long dr_add_references(dr_references *references, long change) {
+    return _InterlockedExchangeAdd(references, change) + change;
 }
 #else
 #include <stdatomic.h>
-static long add_references(director_level *level, long change) {
-    return atomic_fetch_add(&level->references, change) + change;
+long dr_add_references(dr_references *references, long change) {
+    return atomic_fetch_add(references, change) + change;
 }
 #endif
 
 director_level *dr_level_retain(director_level *level) {
     if (level)
-        add_references(level, 1);
+        dr_add_references(&level->references, 1);
     return level;
 }
 
 bool dr_level_is_shared(director_level *level) {
-    return add_references(level, 0) > 1;
+    return dr_add_references(&level->references, 0) > 1;
 }
 
 static void release_index(dr_level_index *index, dr_memory *memory) {
@@ -31,7 +31,7 @@ static void release_index(dr_level_index *index, dr_memory *memory) {
 }
 
 void dr_level_release(director_level *level) {
-    if (!level || add_references(level, -1) > 0)
+    if (!level || dr_add_references(&level->references, -1) > 0)
         return;
     assert(level->references == 0);
     level->type->release(level);

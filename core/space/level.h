@@ -74,6 +74,9 @@ struct director_level {
     uint64_t hash;
 };
 
+/* Atomically. Gives the new count. */
+long dr_add_references(dr_references *references, long change);
+
 /* Both accept NULL. */
 director_level *dr_level_retain(director_level *level);
 void dr_level_release(director_level *level);

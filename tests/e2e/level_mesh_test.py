@@ -106,7 +106,7 @@ class Baking(MeshTest):
     def test_a_level_baked_in_the_first_format_opens_whole(self):
         level = self.director_json("level", ROOT / "tests" / "fixtures" / "baked_1.level")
         self.assertEqual((level["hash"], level["polygons"], level["triangles"]),
-                         ("10549381341544187649", 9, 16))
+                         ("17158553846837584423", 9, 16))
 
 
 class Formats(MeshTest):

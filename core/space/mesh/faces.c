@@ -73,10 +73,10 @@ static void cut_ear(mesh_face *face, dr_point normal, uint32_t ear[3]) {
     }
 }
 
-static void add_solid_face(dr_mesh_level *level, uint32_t part, mesh_face *face) {
+static void add_solid_face(dr_mesh_section *section, uint32_t part, mesh_face *face) {
     dr_point normal = face_normal(face->corners, face->count);
     while (face->count >= 3) {
-        dr_triangle *triangle = &level->triangles.items[level->triangles.count++];
+        dr_triangle *triangle = &section->triangles.items[section->triangles.count++];
         triangle->part = part;
         cut_ear(face, normal, triangle->corners);
     }
@@ -89,12 +89,12 @@ static bool covers_ground(const dr_mesh_level *level, const dr_point *corners, u
     return fabs(face_normal(corners, count).z) > dr_metres(level, HAIR) * sqrt(longest);
 }
 
-static void add_polygon(dr_mesh_level *level, uint32_t part, const dr_point *corners,
+static void add_polygon(dr_mesh_section *section, uint32_t part, const dr_point *corners,
                         uint32_t count) {
-    const director_geometry *given = &level->parts.items[part].given;
+    const director_geometry *given = &section->parts.items[part].given;
     double area = face_normal(corners, count).z / 2;
-    dr_point *ours = dr_arena_allocate(&level->base.arena, count * sizeof *ours);
-    dr_polygon *polygon = ours ? DR_PUSH(&level->base.memory, level->polygons) : NULL;
+    dr_point *ours = dr_arena_allocate(&section->arena, count * sizeof *ours);
+    dr_polygon *polygon = ours ? DR_PUSH(section->arena.memory, section->polygons) : NULL;
     if (!polygon)
         return;
     for (uint32_t i = 0; i < count; i++)
@@ -128,31 +128,32 @@ static bool is_convex_face(const mesh_face *face, dr_point up) {
     return convex;
 }
 
-static void add_walkable_face(dr_mesh_level *level, uint32_t part, mesh_face *face) {
+static void add_walkable_face(const dr_mesh_level *level, dr_mesh_section *section, uint32_t part,
+                              mesh_face *face) {
     drop_repeated_corners(level, face);
     if (!covers_ground(level, face->corners, face->count)) {
-        level->summary.dropped_faces++;
+        section->dropped_faces++;
         return;
     }
     dr_point up = {0, 0, face_normal(face->corners, face->count).z > 0 ? 1 : -1};
     bool convex = is_convex_face(face, up);
-    level->summary.split_faces += !convex;
+    section->split_faces += !convex;
     if (convex && face->count <= MOST_POLYGON_CORNERS) {
-        add_polygon(level, part, face->corners, face->count);
+        add_polygon(section, part, face->corners, face->count);
         return;
     }
     while (face->count >= 3) {
         dr_triangle ear = {part};
         dr_point corners[3];
         cut_ear(face, up, ear.corners);
-        dr_triangle_corners(level, ear, corners);
+        dr_triangle_corners(section, ear, corners);
         if (covers_ground(level, corners, 3))
-            add_polygon(level, part, corners, 3);
+            add_polygon(section, part, corners, 3);
     }
 }
 
-static void add_faces_of(dr_mesh_level *level, uint32_t index) {
-    const dr_mesh_part *part = &level->parts.items[index];
+static void add_faces_of(const dr_mesh_level *level, dr_mesh_section *section, uint32_t index) {
+    const dr_mesh_part *part = &section->parts.items[index];
     const uint32_t *indices = part->given.indices;
     const dr_point *vertices = part->given.vertices;
     mesh_face face;
@@ -162,42 +163,45 @@ static void add_faces_of(dr_mesh_level *level, uint32_t index) {
             face.indices[corner] = *indices++;
             face.corners[corner] = vertices[face.indices[corner]];
         }
-        (part->solid ? add_solid_face : add_walkable_face)(level, index, &face);
+        if (part->solid)
+            add_solid_face(section, index, &face);
+        else
+            add_walkable_face(level, section, index, &face);
     }
 }
 
-static void widen_summary(director_mesh_summary *summary, const director_geometry *given,
-                          bool is_first) {
+static void widen_section(dr_mesh_section *section, const director_geometry *given, bool is_first) {
     const double *numbers = given->vertices;
     for (size_t i = 0; i < 3 * given->vertex_count; i++) {
         bool starts = is_first && i < 3;
-        summary->low[i % 3] = starts ? numbers[i] : dr_lesser(summary->low[i % 3], numbers[i]);
-        summary->high[i % 3] = starts ? numbers[i] : dr_greater(summary->high[i % 3], numbers[i]);
+        section->low[i % 3] = starts ? numbers[i] : dr_lesser(section->low[i % 3], numbers[i]);
+        section->high[i % 3] = starts ? numbers[i] : dr_greater(section->high[i % 3], numbers[i]);
     }
 }
 
-static dr_aabb box_of_polygon(const dr_mesh_level *level, uint32_t index) {
-    const dr_polygon *polygon = &level->polygons.items[index];
+static dr_aabb box_of_polygon(const dr_mesh_section *section, uint32_t index) {
+    const dr_polygon *polygon = &section->polygons.items[index];
     return dr_aabb_of(dr_corners(polygon), polygon->shown.corner_count);
 }
 
-static dr_aabb box_of_triangle(const dr_mesh_level *level, uint32_t index) {
+static dr_aabb box_of_triangle(const dr_mesh_section *section, uint32_t index) {
     dr_point corners[3];
-    dr_triangle_corners(level, level->triangles.items[index], corners);
+    dr_triangle_corners(section, section->triangles.items[index], corners);
     return dr_aabb_of(corners, 3);
 }
 
 /* Builds a tree over an array, and puts the array into the tree's order. */
-static void plant_tree(dr_mesh_level *level, dr_box_tree *tree, void *array, uint32_t count,
-                       size_t size, dr_aabb (*box_of)(const dr_mesh_level *, uint32_t)) {
-    dr_memory *memory = &level->base.memory;
+static void plant_tree(const dr_mesh_section *section, dr_box_tree *tree, void *array,
+                       uint32_t count, size_t size,
+                       dr_aabb (*box_of)(const dr_mesh_section *, uint32_t)) {
+    dr_memory *memory = section->arena.memory;
     if (count == 0)
         return;
     dr_tree_item *items = dr_allocate(memory, count * sizeof *items);
     char *unsorted = dr_allocate(memory, count * size);
     if (items && unsorted) {
         for (uint32_t i = 0; i < count; i++)
-            items[i] = (dr_tree_item){box_of(level, i), i};
+            items[i] = (dr_tree_item){box_of(section, i), i};
         dr_tree_build(tree, memory, items, count);
         memcpy(unsorted, array, count * size);
         for (uint32_t i = 0; i < count; i++)
@@ -207,23 +211,21 @@ static void plant_tree(dr_mesh_level *level, dr_box_tree *tree, void *array, uin
     dr_free(memory, unsorted, count * size);
 }
 
-void dr_mesh_derive_faces(dr_mesh_level *level) {
-    if (!DR_RESERVE(&level->base.memory, level->triangles, level->given_triangles))
+void dr_mesh_derive_faces(dr_mesh_level *level, dr_mesh_section *section) {
+    dr_memory *memory = &level->base.memory;
+    if (!DR_RESERVE(memory, section->triangles, section->given_triangles))
         return;
-    for (uint32_t i = 0; i < level->parts.count; i++) {
-        add_faces_of(level, i);
-        widen_summary(&level->summary, &level->parts.items[i].given, i == 0);
+    for (uint32_t i = 0; i < section->parts.count; i++) {
+        add_faces_of(level, section, i);
+        widen_section(section, &section->parts.items[i].given, i == 0);
     }
-    plant_tree(level, &level->polygon_tree, level->polygons.items, level->polygons.count,
+    plant_tree(section, &section->polygon_tree, section->polygons.items, section->polygons.count,
                sizeof(dr_polygon), box_of_polygon);
     dr_box_tree narrow = {0};
-    plant_tree(level, &narrow, level->triangles.items, level->triangles.count, sizeof(dr_triangle),
-               box_of_triangle);
-    dr_wide_tree_build(&level->triangle_tree, &level->base.memory, &narrow,
-                       (float)dr_metres(level, 1e-4));
-    DR_RELEASE(&level->base.memory, narrow);
-    for (uint32_t i = 1; i < level->polygons.count; i++) {
-        const dr_polygon *last = &level->polygons.items[i - 1];
-        level->polygons.items[i].area_before = last->area_before + last->shown.area;
-    }
+    plant_tree(section, &narrow, section->triangles.items, section->triangles.count,
+               sizeof(dr_triangle), box_of_triangle);
+    if (narrow.count)
+        section->solid_box = narrow.items[0].box;
+    dr_wide_tree_build(&section->triangle_tree, memory, &narrow, dr_ray_spare(level));
+    DR_RELEASE(memory, narrow);
 }

@@ -14,7 +14,7 @@ static uint32_t switch_count(const dr_mesh_level *level) {
 }
 
 static const char *name_of_switch(const dr_mesh_level *level, uint32_t index) {
-    return index < level->parts.count ? level->parts.items[index].given.name
+    return index < level->parts.count ? level->parts.items[index]->given.name
                                       : level->links.items[index - level->parts.count].name;
 }
 
@@ -67,11 +67,11 @@ static void switch_area(dr_space *base, dr_change *change) {
 
 static void copy_all_but(dr_draft *draft, const dr_mesh *mesh, const char *name, bool by_tile) {
     const dr_mesh_level *old = mesh->level;
-    for (uint32_t i = 0; i < old->parts.count; i++) {
-        director_geometry part = old->parts.items[i].given;
-        part.closed = mesh->closed[i];
-        if (strcmp(by_tile ? part.tile : part.name, name) != 0)
-            dr_mesh_draft_add(draft, &part, old->parts.items[i].solid);
+    draft->earlier = &old->base;
+    for (uint32_t i = 0; i < old->sections.count; i++) {
+        const dr_mesh_section *section = old->sections.items[i].section;
+        if (strcmp(by_tile ? section->tile : section->name, name) != 0)
+            dr_mesh_keep_section((dr_mesh_level *)draft->level, mesh, i);
     }
     for (uint32_t i = 0; i < old->links.count; i++) {
         director_mesh_link link = old->links.items[i];
@@ -79,10 +79,6 @@ static void copy_all_but(dr_draft *draft, const dr_mesh *mesh, const char *name,
         if (strcmp(by_tile ? link.tile : link.name, name) != 0)
             dr_mesh_draft_add_link(draft, &link);
     }
-    for (uint32_t i = 0; i < old->base.markers.count; i++)
-        dr_draft_add_marker(draft, &old->base.markers.items[i]);
-    for (uint32_t i = 0; i < old->base.zones.count; i++)
-        dr_draft_add_zone(draft, &old->base.zones.items[i].shape);
 }
 
 static void draft_replacement(const dr_space *base, dr_change *change, bool by_tile) {
@@ -112,6 +108,7 @@ static void check_tile(const dr_space *base, dr_change *change) {
 
 static void replace_tile(dr_space *base, dr_change *change) {
     draft_replacement(base, change, true);
+    dr_draft_copy_landmarks(&change->draft, base->level);
 }
 
 static void check_reshaping(const dr_space *base, dr_change *change) {
@@ -120,6 +117,7 @@ static void check_reshaping(const dr_space *base, dr_change *change) {
 
 static void reshape_area(dr_space *base, dr_change *change) {
     draft_replacement(base, change, false);
+    dr_draft_copy_landmarks(&change->draft, base->level);
 }
 
 const dr_change_type dr_mesh_changes[] = {

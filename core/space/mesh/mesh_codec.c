@@ -1,5 +1,6 @@
 /* The encoded form of a mesh. Field names are in users' recordings: never rename one. Arrays are
  * strings of little-endian numbers. Vertices are floats where that loses nothing. */
+#include "core/base/random.h"
 #include "core/space/level_codec.h"
 #include "core/space/mesh/mesh_level.h"
 
@@ -53,13 +54,13 @@ static void put_switching(dr_buffer *out, const char *name, const char *tile, bo
     dr_put_boolean(out, "closed", closed);
 }
 
-static void write_mesh_part(const dr_mesh_part *part, dr_buffer *out) {
+static void write_mesh_part(const dr_mesh_part *part, bool closed, dr_buffer *out) {
     const director_geometry *given = &part->given;
     dr_begin_table(out, NULL);
     dr_put_boolean(out, "solid", part->solid);
     dr_put_optional(out, "tags", *given->tags ? given->tags : NULL);
     dr_put_integer(out, "flags", given->flags);
-    put_switching(out, given->name, given->tile, given->closed);
+    put_switching(out, given->name, given->tile, closed);
     put_vertices(out, given->vertices, 3 * given->vertex_count);
     put_words(out, "indices", given->indices, given->index_count, sizeof(uint32_t));
     if (given->face_sizes)
@@ -78,8 +79,7 @@ static void write_mesh_link(const director_mesh_link *link, dr_buffer *out) {
     dr_end(out);
 }
 
-void dr_mesh_write(const director_level *base, dr_buffer *out) {
-    const dr_mesh_level *level = dr_mesh_level_of(base);
+static void write_mesh_level(const dr_mesh_level *level, uint32_t parts, dr_buffer *out) {
     const director_mesh_space *space = &level->summary.space;
     dr_put_string(out, "space", "mesh");
     dr_put_number(out, "units_per_metre", space->units_per_metre);
@@ -88,14 +88,42 @@ void dr_mesh_write(const director_level *base, dr_buffer *out) {
     dr_put_number(out, "agent_climb", space->agent_climb);
     dr_put_number(out, "spacing", space->spacing);
     dr_begin_list(out, "parts");
-    for (uint32_t i = 0; i < level->parts.count; i++)
-        write_mesh_part(&level->parts.items[i], out);
+    for (uint32_t i = 0; i < parts; i++)
+        write_mesh_part(level->parts.items[i], level->closed[i], out);
     dr_end(out);
     dr_begin_list(out, "links");
     for (uint32_t i = 0; i < level->links.count; i++)
         write_mesh_link(&level->links.items[i], out);
     dr_end(out);
-    dr_level_write_landmarks(base, out);
+    dr_level_write_landmarks(&level->base, out);
+}
+
+void dr_mesh_write(const director_level *base, dr_buffer *out) {
+    write_mesh_level(dr_mesh_level_of(base), dr_mesh_level_of(base)->parts.count, out);
+}
+
+static uint64_t hash_and_release(dr_buffer *bytes) {
+    uint64_t hash = dr_hash(0, dr_buffer_text(bytes), bytes->length);
+    dr_buffer_release(bytes);
+    return hash;
+}
+
+uint64_t dr_mesh_section_hash(const dr_mesh_section *section, dr_memory *memory) {
+    dr_buffer bytes = {memory};
+    for (uint32_t i = 0; i < section->parts.count; i++)
+        write_mesh_part(&section->parts.items[i], false, &bytes);
+    return hash_and_release(&bytes);
+}
+
+uint64_t dr_mesh_hash(const dr_mesh_level *level, dr_memory *memory) {
+    dr_buffer bytes = {memory};
+    write_mesh_level(level, 0, &bytes);
+    for (uint32_t i = 0; i < level->parts.count; i++)
+        dr_put_boolean(&bytes, NULL, level->closed[i]);
+    uint64_t hash = hash_and_release(&bytes);
+    for (uint32_t i = 0; i < level->sections.count; i++)
+        hash = dr_mix(hash + level->sections.items[i].section->hash);
+    return hash | 1;
 }
 
 /* A copy in the arena. NULL if the field is missing. */

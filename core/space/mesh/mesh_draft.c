@@ -34,13 +34,14 @@ bool dr_mesh_draft_begin(dr_draft *draft, const director_mesh_space *settings) {
     return true;
 }
 
-/* Replaces a string with the level's own copy. */
-static void adopt_mesh_label(dr_draft *draft, const char *what, const char **text) {
-    if (!*text || strlen(*text) > LONGEST_MESH_LABEL)
+static void check_mesh_label(dr_draft *draft, const char *what, const char *text) {
+    if (!text || strlen(text) > LONGEST_MESH_LABEL)
         dr_draft_fail(draft, DIRECTOR_INVALID_ARGUMENT, "`%s` must be a string of at most %d bytes",
                       what, LONGEST_MESH_LABEL);
-    else
-        *text = **text ? dr_arena_copy(&draft->level->arena, *text, strlen(*text)) : "";
+}
+
+static const char *copy_mesh_label(dr_arena *arena, const char *text) {
+    return *text ? dr_arena_copy(arena, text, strlen(text)) : "";
 }
 
 /* A geometry of the host's on its way to being a part. */
@@ -162,9 +163,8 @@ static void copy_face(part_copy *copy, size_t face, size_t first, uint32_t *indi
 }
 
 /* Points `ours` at copies of the arrays. */
-static void copy_arrays(part_copy *copy, director_geometry *ours) {
+static void copy_arrays(part_copy *copy, dr_arena *arena, director_geometry *ours) {
     const director_geometry *from = &copy->from;
-    dr_arena *arena = &copy->draft->level->arena;
     bool all_triangles = copy->indices == 3 * copy->faces;
     uint32_t *indices = dr_arena_allocate(arena, copy->indices * sizeof *indices);
     uint32_t *sizes = all_triangles ? NULL : dr_arena_allocate(arena, copy->faces * sizeof *sizes);
@@ -190,15 +190,15 @@ static void copy_arrays(part_copy *copy, director_geometry *ours) {
     ours->vertex_count = copy->vertices;
 }
 
-static bool begin_part(part_copy *copy, director_geometry *ours) {
+static bool begin_part(part_copy *copy, const director_geometry *ours) {
     dr_draft *draft = copy->draft;
     director_geometry *from = &copy->from;
-    uint32_t parts = dr_mesh_level_of(draft->level)->parts.count;
+    uint32_t parts = dr_mesh_level_of(draft->level)->given_parts;
     if (!dr_draft_has_room(draft, parts, DIRECTOR_MAX_MESH_PARTS, "parts"))
         return false;
-    adopt_mesh_label(draft, "tags", &ours->tags);
-    adopt_mesh_label(draft, "name", &ours->name);
-    adopt_mesh_label(draft, "tile", &ours->tile);
+    check_mesh_label(draft, "tags", ours->tags);
+    check_mesh_label(draft, "name", ours->name);
+    check_mesh_label(draft, "tile", ours->tile);
     if (!dr_draft_is_sound(draft))
         return false;
     const char *what = copy->solid ? "solids" : "polygons";
@@ -233,14 +233,22 @@ void dr_mesh_draft_add(dr_draft *draft, const director_geometry *geometry, bool 
     if (!dr_draft_is_sound(draft) || !begin_part(&copy, &ours) || !count_faces(&copy) ||
         copy.faces == 0)
         return;
+    dr_mesh_section *section = dr_mesh_section_for(level, ours.tile, ours.name);
+    if (!dr_draft_is_sound(draft))
+        return;
+    ours.tags = copy_mesh_label(&section->arena, ours.tags);
+    ours.name = section->name;
+    ours.tile = section->tile;
     size_t bytes = (geometry->vertex_count + 1) * sizeof *copy.renumber;
     copy.renumber = dr_allocate(&level->base.memory, bytes);
-    copy_arrays(&copy, &ours);
+    copy_arrays(&copy, &section->arena, &ours);
     dr_free(&level->base.memory, copy.renumber, bytes);
-    dr_mesh_part *part = DR_PUSH(&level->base.memory, level->parts);
+    dr_mesh_part *part = DR_PUSH(&level->base.memory, section->parts);
     if (!dr_draft_is_sound(draft))
         return;
     *part = (dr_mesh_part){ours, solid};
+    level->given_parts++;
+    *(solid ? &section->given_triangles : &section->given_polygons) += (uint32_t)copy.triangles;
     *(solid ? &level->given_triangles : &level->given_polygons) += (uint32_t)copy.triangles;
 }
 
@@ -261,8 +269,12 @@ void dr_mesh_draft_add_link(dr_draft *draft, const director_mesh_link *link) {
     const char *fault = mesh_link_fault(link);
     if (fault)
         dr_draft_fail(draft, DIRECTOR_INVALID_ARGUMENT, "link %u: %s", level->links.count, fault);
-    adopt_mesh_label(draft, "name", &copy.name);
-    adopt_mesh_label(draft, "tile", &copy.tile);
+    check_mesh_label(draft, "name", link->name);
+    check_mesh_label(draft, "tile", link->tile);
+    if (!dr_draft_is_sound(draft))
+        return;
+    copy.name = copy_mesh_label(&level->base.arena, link->name);
+    copy.tile = copy_mesh_label(&level->base.arena, link->tile);
     copy.size = sizeof copy;
     director_mesh_link *added = DR_PUSH(&level->base.memory, level->links);
     if (dr_draft_is_sound(draft))

@@ -39,7 +39,7 @@ static void flood_from_starts(dr_mesh_level *level) {
 void dr_mesh_derive_flow(dr_mesh_level *level) {
     director_level *base = &level->base;
     flood_from_starts(level);
-    for (uint32_t i = 0; i < level->polygons.count; i++) {
+    for (uint32_t i = 0; level->flow && i < level->polygons.count; i++) {
         dr_polygon *polygon = &level->polygons.items[i];
         polygon->shown.flow = dr_mesh_flow(level, dr_polygon_middle(polygon), i);
         base->flow_length = dr_greater(base->flow_length, polygon->shown.flow);

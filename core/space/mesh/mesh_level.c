@@ -5,27 +5,20 @@ static dr_bounds unsnapped(const director_level *level, dr_bounds bounds) {
     return bounds;
 }
 
-static void note_closed(dr_mesh_level *level) {
-    uint32_t parts = level->parts.count;
-    level->closed = dr_arena_allocate(&level->base.arena, (size_t)parts + level->links.count + 1);
-    for (uint32_t i = 0; level->closed && i < parts + level->links.count; i++)
-        level->closed[i] =
-            i < parts ? level->parts.items[i].given.closed : level->links.items[i - parts].closed;
-}
-
 static void derive_mesh(director_level *base, const director_level *earlier) {
-    (void)earlier;
     dr_mesh_level *level = (dr_mesh_level *)base;
     director_mesh_summary *summary = &level->summary;
     level->player = (dr_body){.climb = HUGE_VAL, .drop = HUGE_VAL, .is_player = true};
-    note_closed(level);
-    dr_mesh_derive_faces(level);
+    dr_mesh_assemble(level);
     if (!base->memory.failed)
-        dr_mesh_derive_portals(level);
+        dr_mesh_derive_portals(level, dr_mesh_level_of(earlier));
+    if (!base->memory.failed)
+        dr_mesh_derive_islands(level);
     if (!base->memory.failed)
         dr_mesh_derive_flow(level);
+    if (!base->memory.failed)
+        base->hash = dr_mesh_hash(level, &base->memory);
     base->location_count = summary->polygons = level->polygons.count;
-    summary->triangles = level->triangles.count;
     summary->links = level->links.count;
     summary->islands = level->islands.count;
 }
@@ -35,15 +28,16 @@ static void release_mesh(director_level *base) {
     dr_memory *memory = &base->memory;
     if (level->flow)
         dr_walks_release(level->flow);
+    dr_mesh_release_sections(level);
     DR_RELEASE(memory, level->parts);
     DR_RELEASE(memory, level->links);
     DR_RELEASE(memory, level->polygons);
     DR_RELEASE(memory, level->portals);
     DR_RELEASE(memory, level->walls);
-    DR_RELEASE(memory, level->triangles);
     DR_RELEASE(memory, level->islands);
     DR_RELEASE(memory, level->polygon_tree);
-    DR_RELEASE(memory, level->triangle_tree);
+    DR_RELEASE(memory, level->solid_sections);
+    DR_RELEASE(memory, level->solid_tree);
 }
 
 const dr_level_type dr_mesh_level_type = {.size = sizeof(dr_mesh_level),

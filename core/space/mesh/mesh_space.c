@@ -77,12 +77,12 @@ dr_space *dr_mesh_open(dr_memory *memory, director_level *level) {
         dr_free(memory, space, sizeof *space);
         return NULL;
     }
-    space->base = (dr_space){
-        &mesh_space_type,
-        memory,
-        dr_level_retain(level),
-        given->summary.space.spacing,
-        {dr_mesh_is_clear, &space->mesh, dr_mesh_hides, .is_complete = given->triangles.count > 0}};
+    space->base = (dr_space){&mesh_space_type,
+                             memory,
+                             dr_level_retain(level),
+                             given->summary.space.spacing,
+                             {dr_mesh_is_clear, &space->mesh, dr_mesh_hides,
+                              .is_complete = given->summary.triangles > 0}};
     space->base.has_heights = true;
     space->base.locating_work = 200;
     space->base.player = &given->player;

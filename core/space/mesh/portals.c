@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Metres: how far apart two edges may be and still be one, and the least that they must share. */
 #define WELD_GAP 0.01
@@ -50,15 +51,23 @@ static dr_wall edge_of(const dr_polygon *polygon, uint32_t corner) {
     return (dr_wall){dr_corners(polygon)[corner], dr_corners(polygon)[next]};
 }
 
+/* Ties go by section, since the order in which a query meets those changes with the others. */
+static bool comes_after(const dr_mesh_level *level, dr_point start, const dr_portal *portal,
+                        const dr_portal *other) {
+    double ours = dr_plan_squared(start, portal->right),
+           theirs = dr_plan_squared(start, other->right);
+    const dr_polygon *polygons = level->polygons.items;
+    return ours != theirs ? ours > theirs
+                          : polygons[portal->to].section > polygons[other->to].section;
+}
+
 /* Keeps the portals of an edge, which begin at `first`, in order along it. */
 static void insert_portal(dr_mesh_level *level, uint32_t first, dr_point start, dr_portal portal) {
     if (!DR_RESERVE(&level->base.memory, level->portals, (size_t)level->portals.count + 1))
         return;
     dr_portal *portals = level->portals.items;
     uint32_t at = level->portals.count++;
-    for (; at > first &&
-           dr_plan_squared(start, portals[at - 1].right) > dr_plan_squared(start, portal.right);
-         at--)
+    for (; at > first && comes_after(level, start, &portals[at - 1], &portal); at--)
         portals[at] = portals[at - 1];
     portals[at] = portal;
 }
@@ -84,6 +93,7 @@ static void add_edge_portals(dr_mesh_level *level, uint32_t index, dr_wall edge)
             if (share_edge(level, edge, edge_of(polygon, i), &portal))
                 insert_portal(level, first, edge.a, portal);
     }
+    level->has_missed_joins |= seen > MOST_NEIGHBOURS_SEEN || level->portals.count >= most;
 }
 
 static void add_wall(dr_mesh_level *level, dr_point a, dr_point b) {
@@ -106,6 +116,76 @@ static void join_edge(dr_mesh_level *level, uint32_t index, dr_wall edge) {
             covered = portal->left;
     }
     add_wall(level, covered, edge.b);
+}
+
+/* ---- Joins that an earlier level has made already ---- */
+
+typedef struct known_joins {
+    const dr_mesh_level *earlier;
+    DR_ARRAY(uint32_t) was; /* by polygon: its earlier index, or DR_NO_INDEX to join it anew */
+    DR_ARRAY(uint32_t) now; /* by earlier section: its first polygon now, or DR_NO_INDEX */
+} known_joins;
+
+static void forget_joins_near(known_joins *known, const dr_mesh_level *level,
+                              const dr_mesh_section *section) {
+    if (section->polygons.count == 0)
+        return;
+    const dr_aabb *box = &section->polygon_tree.items[0].box;
+    double gap = 2 * dr_metres(level, WELD_GAP), climb = level->summary.space.agent_climb + gap;
+    const dr_point corners[] = {{box->low[0] - gap, box->low[1] - gap, box->low[2] - climb},
+                                {box->high[0] + gap, box->high[1] + gap, box->high[2] + climb}};
+    int64_t work = 0;
+    dr_tree_query query;
+    dr_tree_query_begin(&query, &level->polygon_tree, dr_aabb_of(corners, 2), &work);
+    for (uint32_t polygon; dr_tree_query_next(&query, &polygon);)
+        known->was.items[polygon] = DR_NO_INDEX;
+}
+
+static bool find_known_joins(known_joins *known, dr_mesh_level *level) {
+    const dr_mesh_level *earlier = known->earlier;
+    dr_memory *memory = &level->base.memory;
+    if (!DR_RESERVE(memory, known->was, (size_t)level->polygons.count + 1) ||
+        !DR_RESERVE(memory, known->now, (size_t)earlier->sections.count + 1))
+        return false;
+    memset(known->now.items, 0xFF, earlier->sections.count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < level->sections.count; i++) {
+        const dr_placed_section *placed = &level->sections.items[i];
+        if (placed->earlier == DR_NO_INDEX)
+            continue;
+        known->now.items[placed->earlier] = placed->first_polygon;
+        for (uint32_t own = 0; own < placed->section->polygons.count; own++)
+            known->was.items[placed->first_polygon + own] =
+                earlier->sections.items[placed->earlier].first_polygon + own;
+    }
+    for (uint32_t i = 0; i < level->sections.count; i++)
+        if (level->sections.items[i].earlier == DR_NO_INDEX)
+            forget_joins_near(known, level, level->sections.items[i].section);
+    for (uint32_t i = 0; i < earlier->sections.count; i++)
+        if (known->now.items[i] == DR_NO_INDEX)
+            forget_joins_near(known, level, earlier->sections.items[i].section);
+    return true;
+}
+
+static void copy_joins(dr_mesh_level *level, uint32_t index, const known_joins *known) {
+    const dr_mesh_level *earlier = known->earlier;
+    const dr_polygon *old = &earlier->polygons.items[known->was.items[index]];
+    dr_memory *memory = &level->base.memory;
+    if (!DR_RESERVE(memory, level->portals, (size_t)level->portals.count + old->portal_count) ||
+        !DR_RESERVE(memory, level->walls, (size_t)level->walls.count + old->wall_count))
+        return;
+    for (uint32_t i = 0; i < old->portal_count; i++) {
+        const dr_portal *portal = &earlier->portals.items[old->first_portal + i];
+        if (portal->link != DR_NO_INDEX)
+            break;
+        uint32_t section = earlier->polygons.items[portal->to].section;
+        assert(known->now.items[section] != DR_NO_INDEX);
+        dr_portal *copy = &level->portals.items[level->portals.count++];
+        *copy = *portal;
+        copy->from = index;
+        copy->to += known->now.items[section] - earlier->sections.items[section].first_polygon;
+    }
+    for (uint32_t i = 0; i < old->wall_count; i++)
+        level->walls.items[level->walls.count++] = earlier->walls.items[old->first_wall + i];
 }
 
 /* ---- Links ---- */
@@ -143,92 +223,50 @@ static void attach_links(dr_mesh_level *level, link_portals *ends) {
         qsort(ends->items, ends->count, sizeof *ends->items, compare_link_portals);
 }
 
-/* ---- Islands ---- */
+/* ---- The whole level ---- */
 
-/* While islands are found, a polygon's `island` is another polygon of it, and at last its first. */
-static uint32_t first_of_island(dr_polygon *polygons, uint32_t index) {
-    while (polygons[index].shown.island != index)
-        index = polygons[index].shown.island = polygons[polygons[index].shown.island].shown.island;
-    return index;
-}
-
-typedef struct found_island {
-    double area;
-    uint32_t first, largest, polygons;
-} found_island;
-
-static int compare_islands(const void *left, const void *right) {
-    const found_island *a = left, *b = right;
-    if (a->area != b->area)
-        return a->area > b->area ? -1 : 1;
-    return (a->first > b->first) - (a->first < b->first);
-}
-
-static void unite_polygons(dr_mesh_level *level) {
-    dr_polygon *polygons = level->polygons.items;
-    for (uint32_t i = 0; i < level->polygons.count; i++)
-        polygons[i].shown.island = i;
-    for (uint32_t i = 0; i < level->portals.count; i++) {
-        uint32_t a = first_of_island(polygons, level->portals.items[i].from);
-        uint32_t b = first_of_island(polygons, level->portals.items[i].to);
-        polygons[a > b ? a : b].shown.island = a > b ? b : a;
-    }
-}
-
-/* `found` has an item for each polygon. Those that are first of no island stay empty. */
-static void number_islands(dr_mesh_level *level, found_island *found) {
-    dr_polygon *polygons = level->polygons.items;
-    uint32_t count = level->polygons.count, islands = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t first = polygons[i].shown.island = first_of_island(polygons, i);
-        found_island *island = &found[first];
-        if (first == i || polygons[i].shown.area > polygons[island->largest].shown.area)
-            island->largest = i;
-        *island = (found_island){island->area + polygons[i].shown.area, first, island->largest,
-                                 island->polygons + 1};
-    }
-    for (uint32_t i = 0; i < count; i++)
-        if (found[i].polygons)
-            found[islands++] = found[i];
-    if (!DR_RESERVE(&level->base.memory, level->islands, islands))
-        return;
-    qsort(found, islands, sizeof *found, compare_islands);
-    for (uint32_t i = 0; i < islands; i++) {
-        director_island *island = &level->islands.items[level->islands.count++];
-        *island = (director_island){found[i].polygons, found[i].area};
-        dr_point_store(dr_polygon_middle(&polygons[found[i].largest]), island->point);
-        polygons[found[i].first].shown.island = count + i;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t *island = &polygons[i].shown.island;
-        *island = *island >= count ? *island - count : polygons[*island].shown.island;
-    }
-}
-
-static void find_islands(dr_mesh_level *level) {
-    size_t bytes = level->polygons.count * sizeof(found_island);
-    found_island *found = bytes ? dr_allocate(&level->base.memory, bytes) : NULL;
-    if (!found)
-        return;
-    unite_polygons(level);
-    number_islands(level, found);
-    dr_free(&level->base.memory, found, bytes);
-}
-
-void dr_mesh_derive_portals(dr_mesh_level *level) {
-    link_portals ends = {0};
-    attach_links(level, &ends);
+/* `known` may be NULL. */
+static void join_polygons(dr_mesh_level *level, const link_portals *ends,
+                          const known_joins *known) {
+    level->portals.count = level->walls.count = 0;
+    level->has_missed_joins = false;
     for (uint32_t i = 0, end = 0; i < level->polygons.count && !level->base.memory.failed; i++) {
         dr_polygon *polygon = &level->polygons.items[i];
+        bool is_known = known && known->was.items[i] != DR_NO_INDEX;
         polygon->first_portal = level->portals.count;
         polygon->first_wall = level->walls.count;
-        for (uint32_t corner = 0; corner < polygon->shown.corner_count; corner++)
+        if (is_known)
+            copy_joins(level, i, known);
+        for (uint32_t corner = 0; !is_known && corner < polygon->shown.corner_count; corner++)
             join_edge(level, i, edge_of(polygon, corner));
-        for (; end < ends.count && ends.items[end].from == i; end++)
-            insert_portal(level, level->portals.count, ends.items[end].right, ends.items[end]);
+        for (; end < ends->count && ends->items[end].from == i; end++)
+            insert_portal(level, level->portals.count, ends->items[end].right, ends->items[end]);
         polygon->portal_count = level->portals.count - polygon->first_portal;
         polygon->wall_count = level->walls.count - polygon->first_wall;
     }
+    level->has_missed_joins |= level->portals.count >= PORTALS_PER_POLYGON * level->polygons.count;
+}
+
+/* Which joins a limit misses depends on the whole level, so then none is copied. */
+static bool join_as_earlier(dr_mesh_level *level, const link_portals *ends,
+                            const dr_mesh_level *earlier) {
+    enum { SPARE = 1024 };
+    dr_memory *memory = &level->base.memory;
+    known_joins known = {earlier};
+    bool copies = earlier && !earlier->has_missed_joins && find_known_joins(&known, level) &&
+                  DR_RESERVE(memory, level->portals, (size_t)earlier->portals.count + SPARE) &&
+                  DR_RESERVE(memory, level->walls, (size_t)earlier->walls.count + SPARE);
+    if (copies)
+        join_polygons(level, ends, &known);
+    DR_RELEASE(memory, known.was);
+    DR_RELEASE(memory, known.now);
+    return copies && !level->has_missed_joins;
+}
+
+void dr_mesh_derive_portals(dr_mesh_level *level, const dr_mesh_level *earlier) {
+    link_portals ends = {0};
+    attach_links(level, &ends);
+    if (!join_as_earlier(level, &ends, earlier))
+        join_polygons(level, &ends, NULL);
     DR_RELEASE(&level->base.memory, ends);
-    find_islands(level);
 }

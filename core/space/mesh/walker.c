@@ -12,7 +12,7 @@ dr_walker dr_walker_of(const dr_mesh *mesh, const dr_body *body) {
     const director_mesh_space *made_for = &mesh->level->summary.space;
     double spare = dr_metres(mesh->level, BODY_SPARE);
     double margin = body->radius - made_for->agent_radius;
-    bool is_tall = body->height > made_for->agent_height + spare && mesh->level->triangles.count;
+    bool is_tall = body->height > made_for->agent_height + spare && mesh->level->summary.triangles;
     return (dr_walker){*mesh, *body, margin > spare ? margin : 0, is_tall,
                        margin > spare || is_tall};
 }

@@ -84,11 +84,6 @@ bool dr_wide_tree_overlap(const dr_wide_tree *tree, const dr_aabb *box, dr_leaf_
     return false;
 }
 
-typedef struct wide_ray {
-    float from[3], inverse[3];
-    int near_side[3];
-} wide_ray;
-
 static float later_of(float a, float b) {
     return a > b ? a : b;
 }
@@ -97,14 +92,14 @@ static float sooner_of(float a, float b) {
     return a < b ? a : b;
 }
 
-static inline float meet_side(const wide_ray *ray, const dr_wide_node *node, int is_far, int axis,
-                              int child) {
+static inline float meet_side(const dr_wide_ray *ray, const dr_wide_node *node, int is_far,
+                              int axis, int child) {
     return (node->sides[ray->near_side[axis] ^ is_far][axis][child] - ray->from[axis]) *
            ray->inverse[axis];
 }
 
 /* The share of the ray at which it enters each child's box; 2 if it does not. */
-static inline void enter_children(const wide_ray *ray, const dr_wide_node *node,
+static inline void enter_children(const dr_wide_ray *ray, const dr_wide_node *node,
                                   float *restrict shares) {
     for (int i = 0; i < DR_WIDE; i++) {
         float enters =
@@ -117,9 +112,9 @@ static inline void enter_children(const wide_ray *ray, const dr_wide_node *node,
     }
 }
 
-static wide_ray wide_ray_of(dr_point from, dr_point along) {
+dr_wide_ray dr_wide_ray_of(dr_point from, dr_point along) {
     const double origin[] = {from.x, from.y, from.z}, way[] = {along.x, along.y, along.z};
-    wide_ray ray;
+    dr_wide_ray ray;
     for (int axis = 0; axis < 3; axis++) {
         ray.from[axis] = (float)dr_greater(dr_lesser(origin[axis], 1e30), -1e30);
         ray.inverse[axis] = fabs(way[axis]) > 1e-20 ? (float)(1 / way[axis]) : 1e20F;
@@ -128,9 +123,8 @@ static wide_ray wide_ray_of(dr_point from, dr_point along) {
     return ray;
 }
 
-bool dr_wide_tree_cast(const dr_wide_tree *tree, dr_point from, dr_point along, dr_leaf_test *test,
+bool dr_wide_tree_cast(const dr_wide_tree *tree, const dr_wide_ray *ray, dr_leaf_test *test,
                        void *user, int64_t *work) {
-    const wide_ray ray = wide_ray_of(from, along);
     uint32_t stack[WIDE_STACK], depth = tree->count > 0;
     for (stack[0] = 0; depth;) {
         uint32_t branch = stack[--depth];
@@ -141,7 +135,7 @@ bool dr_wide_tree_cast(const dr_wide_tree *tree, dr_point from, dr_point along, 
         }
         const dr_wide_node *node = &tree->items[branch / BRANCH_SCALE];
         float shares[DR_WIDE];
-        enter_children(&ray, node, shares);
+        enter_children(ray, node, shares);
         int first = shares[1] < shares[0], second = 2 + (shares[3] < shares[2]);
         int nearest = shares[second] < shares[first] ? second : first;
         for (int turn = DR_WIDE - 1; turn >= 0; turn--) {

@@ -21,6 +21,13 @@ typedef DR_ARRAY(dr_wide_node) dr_wide_tree;
 void dr_wide_tree_build(dr_wide_tree *tree, dr_memory *memory, const dr_box_tree *from,
                         float spare);
 
+typedef struct dr_wide_ray {
+    float from[3], inverse[3];
+    int near_side[3];
+} dr_wide_ray;
+
+dr_wide_ray dr_wide_ray_of(dr_point from, dr_point along);
+
 /* Gives true to stop. */
 typedef bool dr_leaf_test(void *user, uint32_t first, uint32_t count);
 
@@ -28,7 +35,7 @@ typedef bool dr_leaf_test(void *user, uint32_t first, uint32_t count);
  * a ray, nearer leaves tend to come first. */
 bool dr_wide_tree_overlap(const dr_wide_tree *tree, const dr_aabb *box, dr_leaf_test *test,
                           void *user, int64_t *work);
-bool dr_wide_tree_cast(const dr_wide_tree *tree, dr_point from, dr_point along, dr_leaf_test *test,
+bool dr_wide_tree_cast(const dr_wide_tree *tree, const dr_wide_ray *ray, dr_leaf_test *test,
                        void *user, int64_t *work);
 
 #endif
