@@ -9,7 +9,8 @@ foreach(name recast detour embree)
   endif()
 endforeach()
 add_executable(director_bench_search
-  detour_placer.cpp heavy_loads.c main.c mesh_placement.c towns.c ../race.c ../timing.c)
+  detour_placer.cpp heavy_loads.c level_changes.c main.c mesh_placement.c towns.c
+  ../race.c ../timing.c)
 director_configure(director_bench_search)
 get_filename_component(bench_dir ${CMAKE_CURRENT_SOURCE_DIR} DIRECTORY)
 target_compile_definitions(director_bench_search PRIVATE BENCH_DIR="${bench_dir}")

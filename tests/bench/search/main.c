@@ -1,10 +1,11 @@
 /* director_bench_search [--quick] [--mesh FILE] [--only PART]: the figures of placement on each
- * kind of space, as one JSON object. The parts are "detour", "growth" and "loads". */
+ * kind of space, as one JSON object. The parts are "detour", "growth", "loads" and "changes". */
 #include "tests/bench/director_host.h"
 #include "tests/bench/generated_level.h"
 #include "tests/bench/race.h"
 #include "tests/bench/require.h"
 #include "tests/bench/search/heavy_loads.h"
+#include "tests/bench/search/level_changes.h"
 #include "tests/bench/search/mesh_placement.h"
 #include "tests/bench/search/towns.h"
 
@@ -135,6 +136,20 @@ static void report_loads(bool quick) {
     director_level_release(town);
 }
 
+static void report_changes(bool quick) {
+    for (int large = 0; large < 2; large++) {
+        const char *name = large ? "large" : "small";
+        director_level *town = town_of_side(large ? LOAD_SIDE : LOAD_SIDE / 4);
+        change_figures digging = measure_digging(town, quick ? 20 : 500);
+        put(name, "_first_dig_us", digging.first);
+        put(name, "_dig_us", digging.median);
+        put(name, "_worst_dig_us", digging.worst);
+        put(name, "_tile_us", measure_tiles(town, false, quick ? 1 : 21).median);
+        put(name, "_tile_with_flow_us", measure_tiles(town, true, quick ? 1 : 9).median);
+        director_level_release(town);
+    }
+}
+
 int main(int count, char **arguments) {
     const char *mesh = NULL, *only = NULL;
     bool quick = false;
@@ -154,7 +169,9 @@ int main(int count, char **arguments) {
         report_growth(quick);
     if (!only || strcmp(only, "loads") == 0)
         report_loads(quick);
-    require(*separator != '{', "the parts are detour, growth and loads");
+    if (!only || strcmp(only, "changes") == 0)
+        report_changes(quick);
+    require(*separator != '{', "the parts are detour, growth, loads and changes");
     puts("\n}");
     return 0;
 }
