@@ -1,8 +1,8 @@
 /* A world that changes while a match runs. Part of <director/director.h>.
  *
- * The calls on cells change one match's grid and despawn nobody. Those that compute flow take as
- * long as building the level did, and director_get_level then gives a new level, which uses the
- * match's allocator. A save holds it whole. */
+ * The calls on cells change one match's grid and despawn nobody. Those that compute flow give the
+ * match a level of its own, which uses its allocator, and which a save holds whole. The next such
+ * call may alter or free that level, unless it has been retained. */
 #ifndef DIRECTOR_STREAMING_H
 #define DIRECTOR_STREAMING_H
 
@@ -23,10 +23,11 @@ typedef struct director_patch {
 
 DIRECTOR_API void director_patch_init(director_patch *patch, size_t size);
 
-/* Replaces a rectangle that lies within the grid. It computes flow only if it changes a height or
- * more than 4,096 cells. */
+/* Replaces a rectangle that lies within the grid. It computes flow only if it changes a height, or
+ * more than 4,096 cells and a sixteenth of the grid. On a grid with heights, its time follows the
+ * cells that change and those whose flow does. */
 DIRECTOR_API director_status director_set_cells(director_match *match, const director_patch *patch);
-/* Moves the grid's origin by whole cells, and computes flow. Ground that the grid still covers
+/* Moves the grid's origin by whole cells, and builds it again. Ground that the grid still covers
  * stays as it is, and new cells are walls until they are set. Markers and zones stay where they are
  * in the world. A link with an end that leaves the grid is dropped. */
 DIRECTOR_API director_status director_move_grid(director_match *match, int32_t x, int32_t y);

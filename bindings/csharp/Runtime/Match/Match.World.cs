@@ -47,8 +47,8 @@ namespace Director
             Check(director_set_area(Handle, scratch.Text(name), open));
         }
 
-        /// <summary>Replaces a tile of a mesh with another mesh level; null removes it. It takes
-        /// as long as building the whole level did.</summary>
+        /// <summary>Replaces a tile of a mesh with another mesh level; null removes it. It builds
+        /// only that tile, but measures all the flow again.</summary>
         public void SetTile(string tile, Level? contents)
         {
             using var scratch = Scratch.Open();
