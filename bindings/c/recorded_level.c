@@ -123,7 +123,7 @@ director_status director_level_from_recording(const void *bytes, size_t length, 
                                               const director_allocator *allocator,
                                               director_level **level, char *message,
                                               size_t capacity) {
-    level_finder finder = {dr_memory_from(allocator), .spots = {&finder.memory, 1}};
+    level_finder finder = {dr_memory_from(allocator), .spots = {&finder.memory, {1}}};
     dr_draft *failure = &finder.failure;
     dr_bytes recording = {bytes, length};
     if (!bytes || !level)

@@ -4,12 +4,6 @@
 
 #define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
 
-uint64_t dr_mix(uint64_t word) {
-    word = (word ^ (word >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
-    word = (word ^ (word >> 27)) * UINT64_C(0x94D049BB133111EB);
-    return word ^ (word >> 31);
-}
-
 uint64_t dr_hash(uint64_t hash, const void *bytes, size_t length) {
     const uint8_t *at = bytes;
     hash = dr_mix(hash + GOLDEN_RATIO + length);

@@ -16,7 +16,12 @@ typedef struct dr_range {
 } dr_range;
 
 /* Scrambles a word; different words give different results. */
-uint64_t dr_mix(uint64_t word);
+static inline uint64_t dr_mix(uint64_t word) {
+    word = (word ^ (word >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
+    word = (word ^ (word >> 27)) * UINT64_C(0x94D049BB133111EB);
+    return word ^ (word >> 31);
+}
+
 /* Continues a hash over more bytes. The same on every platform; not cryptographic. */
 uint64_t dr_hash(uint64_t hash, const void *bytes, size_t length);
 

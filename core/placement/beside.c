@@ -66,7 +66,7 @@ static bool try_offsets(dr_fairness *fairness, dr_point anchor, dr_location *fou
          i++) {
         dr_point point = {anchor.x + beside_offsets[i][0] * space->spacing,
                           anchor.y + beside_offsets[i][1] * space->spacing, anchor.z};
-        dr_candidate candidate = {.at = dr_space_locate(space, point)};
+        dr_candidate candidate = {.at = dr_fairness_locate(fairness, point, NULL)};
         fairness->work.done += WORK_PER_OFFSET;
         if (!is_stood_on(&fairness->surroundings->agents, candidate.at.position, space->spacing / 2,
                          &fairness->work.done) &&
@@ -86,7 +86,7 @@ bool dr_find_beside(const dr_surroundings *surroundings, const dr_placement_quer
     dr_fairness_begin(&fairness, &stretched, query, *budget);
     fairness.size_rule = fairness.size > 1 ? DR_SIZE_WALKS_AND_HIDES : DR_SIZE_ONLY_FITS;
     fairness.seed = surroundings->agents.count;
-    dr_location anchor = dr_space_locate(space, query->anchor), found;
+    dr_location anchor = dr_fairness_locate(&fairness, query->anchor, NULL), found;
     uint32_t viewer = dr_fairness_nearest_viewer(&fairness, &anchor);
     double reach = (BESIDE_REACH + 1) * space->spacing;
     double distance = sqrt(dr_fairness_distance_squared(&fairness, viewer, &anchor));
@@ -107,7 +107,7 @@ bool dr_find_beside(const dr_surroundings *surroundings, const dr_placement_quer
         *spot = (dr_spot){found.position,
                           sqrt(dr_fairness_distance_squared(
                               &fairness, dr_fairness_nearest_viewer(&fairness, &found), &found)),
-                          space->type->flow(space, &found), .viewer = viewer};
+                          dr_fairness_flow(&fairness, &found), .viewer = viewer};
     *budget -= fairness.work.done;
     return fair;
 }

@@ -60,8 +60,18 @@ void dr_fairness_begin(dr_fairness *fairness, const dr_surroundings *surrounding
     fairness->dry_run = false;
     fairness->work = (dr_work){0, budget};
     fairness->ways = (dr_ways){0};
-    fairness->located = surroundings->located ? surroundings->located : &fairness->own;
-    fairness->own.known = 0;
+    fairness->findings = surroundings->findings ? surroundings->findings : &fairness->own;
+    dr_findings_clear(&fairness->own);
+}
+
+dr_location dr_fairness_locate(dr_fairness *fairness, dr_point point, double *height) {
+    fairness->work.done += fairness->space->locating_work;
+    return fairness->space->type->locate(fairness->space, point, height);
+}
+
+double dr_fairness_flow(dr_fairness *fairness, const dr_location *location) {
+    fairness->work.done += fairness->space->flow_work;
+    return fairness->space->type->flow(fairness->space, location);
 }
 
 static void keep_zone(dr_fairness *fairness, const dr_zone *zone) {
@@ -96,12 +106,23 @@ static bool gather_zones(dr_fairness *fairness, const dr_sampling *sampling) {
     return true;
 }
 
+static dr_known_way *known_way_for(const dr_fairness *fairness, const dr_pass *pass) {
+    dr_findings *findings = fairness->findings;
+    uint64_t width = 2 * (uint64_t)pass->size + pass->walks_at_size;
+    uint64_t key = dr_body_key(&pass->body) ^ (width << 32 | (uint32_t)fairness->target);
+    if (findings->way_is_for != key)
+        findings->way.length = HUGE_VAL;
+    findings->way_is_for = key;
+    return &findings->way;
+}
+
 void dr_fairness_begin_pass(dr_fairness *fairness, int32_t target, const dr_sampling *sampling) {
     const dr_surroundings *surroundings = fairness->surroundings;
     assert(target >= DR_NO_TARGET && target < (int32_t)surroundings->viewer_count);
     fairness->work.done += WORK_PER_PASS;
     fairness->target = target;
     fairness->together = false;
+    fairness->is_crowded = sampling->order == DR_NEAREST_FIRST;
     dr_fairness_find_watchers(fairness);
     fairness->knows_zones = gather_zones(fairness, sampling);
     dr_pass pass = {sampling,
@@ -117,6 +138,7 @@ void dr_fairness_begin_pass(dr_fairness *fairness, int32_t target, const dr_samp
     pass.player = target == DR_NO_TARGET ? DIRECTOR_NOBODY : surroundings->viewers[target].id;
     pass.nearest = fairness->query->force ? 0 : surroundings->area.min;
     pass.walks_at_size = fairness->size_rule == DR_SIZE_WALKS_AND_HIDES;
+    pass.known = known_way_for(fairness, &pass);
     fairness->space->type->begin_pass(fairness->space, &pass, &fairness->work);
 }
 
@@ -142,7 +164,11 @@ static bool is_avoided(dr_fairness *fairness, const dr_location *location) {
     double apart = fairness->space->spacing / 2;
     fairness->work.done += 2 * (int64_t)surroundings->avoided_count;
     for (uint32_t i = 0; i < surroundings->avoided_count; i++) {
-        dr_location avoided = dr_space_locate(fairness->space, surroundings->avoided[i]);
+        dr_point point = surroundings->avoided[i];
+        if (dr_greater(fabs(point.x - location->position.x), fabs(point.y - location->position.y)) >
+            2 * fairness->space->spacing)
+            continue;
+        dr_location avoided = dr_fairness_locate(fairness, point, NULL);
         avoided.position.z += fairness->body.moves & DIRECTOR_MOVES_FLY
                                   ? location->position.z - avoided.position.z
                                   : 0;
@@ -209,6 +235,11 @@ static bool overlaps_a_body(dr_fairness *fairness, const dr_location *at) {
     return dr_overlaps_anyone(fairness->space, agents, &figure, at->floor, &fairness->work.done);
 }
 
+static bool is_occupied(dr_fairness *fairness, const dr_location *at) {
+    return fairness->space->type->is_taken(fairness->space, at, &fairness->work.done) ||
+           overlaps_a_body(fairness, at);
+}
+
 /* The checks that need no ray and no search. */
 static dr_refusal check_ground(dr_fairness *fairness, const dr_location *at) {
     const dr_space *space = fairness->space;
@@ -219,7 +250,7 @@ static dr_refusal check_ground(dr_fairness *fairness, const dr_location *at) {
     if (objection)
         return refusal_for(fairness, objection);
     if (has_target &&
-        dr_distance_squared(at->position, fairness->located->items[fairness->target].feet) >
+        dr_distance_squared(at->position, fairness->findings->viewers[fairness->target].feet) >
             radius * radius)
         return DR_REFUSED_TOO_FAR;
     fairness->work.done += WORK_PER_OPEN_CANDIDATE;
@@ -233,7 +264,7 @@ static dr_refusal check_ground(dr_fairness *fairness, const dr_location *at) {
     if (has_target && !space->type->may_reach(space, at))
         return DR_REFUSED_UNREACHABLE;
     if (query->accepts_flow &&
-        !query->accepts_flow(query->accepts_user, space->type->flow(space, at)))
+        !query->accepts_flow(query->accepts_user, dr_fairness_flow(fairness, at)))
         return DR_REFUSED_FLOW;
     return DR_ELIGIBLE;
 }
@@ -255,6 +286,9 @@ dr_refusal dr_fairness_check(dr_fairness *fairness, const dr_candidate *candidat
         fairness->size_rule == DR_SIZE_ONLY_FITS ? 1 : (uint32_t)fairness->size, at->position);
     if (!fairness->query->force && dr_fairness_is_seen(fairness, &figure))
         return DR_REFUSED_IN_VIEW;
+    bool may_be_taken = candidate->occupancy == DR_MAY_BE_TAKEN;
+    if (may_be_taken && fairness->is_crowded && is_occupied(fairness, at))
+        return DR_REFUSED_TAKEN;
     if (checks_room_late(fairness) && lacks_room(fairness, at))
         return DR_REFUSED_NO_ROOM;
     if (fairness->together && !space->type->is_beside_centre(space, at, work))
@@ -266,8 +300,7 @@ dr_refusal dr_fairness_check(dr_fairness *fairness, const dr_candidate *candidat
     if (fairness->target != DR_NO_TARGET &&
         !dr_has_way(&fairness->ways, space, at, &fairness->work))
         return DR_REFUSED_UNREACHABLE;
-    if (candidate->occupancy == DR_MAY_BE_TAKEN &&
-        (space->type->is_taken(space, at, work) || overlaps_a_body(fairness, at)))
+    if (may_be_taken && !fairness->is_crowded && is_occupied(fairness, at))
         return DR_REFUSED_TAKEN;
     return is_vetoed(fairness, at->position) ? DR_REFUSED_VETOED : DR_ELIGIBLE;
 }

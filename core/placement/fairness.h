@@ -25,14 +25,15 @@ typedef struct dr_fairness {
     bool dry_run;           /* asks no veto and changes nothing that is saved */
     dr_work work;
     dr_ways ways;
-    dr_located_viewers *located; /* `own`, unless the surroundings keep them */
-    dr_located_viewers own;
+    dr_findings *findings; /* `own`, unless the surroundings keep them */
+    dr_findings own;
 
     /* Of the current pass. */
     int32_t target;     /* the viewer whose `radius` and `walk` apply; DR_NO_TARGET waives both */
     dr_bounds favoured; /* holds every favoured zone that the pass touches */
     bool knows_zones;   /* false when out of memory, and then every candidate is refused */
     bool together;      /* a candidate must be on the same side of the walls as the centre */
+    bool is_crowded;    /* it goes nearest first, so many candidates may be taken */
     /* The viewers who could see a place within the target's radius, or be too near to it. */
     const dr_viewer *watchers[DR_MAX_PLAYERS];
     uint32_t watcher_count;
@@ -42,6 +43,9 @@ void dr_fairness_begin(dr_fairness *fairness, const dr_surroundings *surrounding
                        const dr_placement_query *query, int64_t budget);
 /* Prepares for the candidates of a sampling, whose `within` may point to `favoured`. */
 void dr_fairness_begin_pass(dr_fairness *fairness, int32_t target, const dr_sampling *sampling);
+/* As the space's own, but they count their work. */
+dr_location dr_fairness_locate(dr_fairness *fairness, dr_point point, double *height);
+double dr_fairness_flow(dr_fairness *fairness, const dr_location *location);
 /* The DR_ZONE_ roles of the zones that hold a location. */
 unsigned dr_fairness_zones(dr_fairness *fairness, const dr_location *location);
 dr_refusal dr_fairness_check(dr_fairness *fairness, const dr_candidate *candidate);

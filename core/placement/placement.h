@@ -45,11 +45,22 @@ typedef struct dr_located_viewer {
     dr_location location;
 } dr_located_viewer;
 
-/* Each is worked out when a search first needs it. */
-typedef struct dr_located_viewers {
-    uint64_t known; /* a bit for each */
-    dr_located_viewer items[DR_MAX_PLAYERS];
-} dr_located_viewers;
+/* What searches have worked out, and may share for as long as nothing moves. */
+typedef struct dr_findings {
+    uint64_t located; /* a bit for each of `viewers` that has been worked out */
+    dr_located_viewer viewers[DR_MAX_PLAYERS];
+    const dr_viewer *last_located;
+    uint32_t areas;      /* how often one was far from the last */
+    uint64_t way_is_for; /* a key of the target and the body */
+    dr_known_way way;
+} dr_findings;
+
+static inline void dr_findings_clear(dr_findings *findings) {
+    findings->located = findings->way_is_for = 0;
+    findings->last_located = NULL;
+    findings->areas = 0;
+    findings->way.length = HUGE_VAL;
+}
 
 struct dr_placement_query;
 
@@ -80,7 +91,7 @@ typedef struct dr_surroundings {
                     int64_t *work);
     const void *excludes_user;
     dr_flood_rights flood_rights;
-    dr_located_viewers *located; /* shared by the calls of one step; may be NULL */
+    dr_findings *findings; /* shared by the calls of one step; may be NULL */
 } dr_surroundings;
 
 typedef enum dr_direction { DR_ANYWHERE, DR_AHEAD, DR_BEHIND, DR_DIRECTION_COUNT } dr_direction;
@@ -179,6 +190,8 @@ dr_search dr_search_begin(uint64_t seed);
 /* Of a search that found a location: whether it had to look beyond the locations close to its
  * anchor. */
 bool dr_search_has_strayed(const dr_search *search);
+/* The same: whether it had to look beyond all of the anchor's surroundings. */
+bool dr_search_has_left_anchor(const dr_search *search);
 /* A new search that goes on from where one found a location. */
 dr_search dr_search_after(const dr_search *search);
 void dr_search_visit(dr_search *search, dr_visitor *visitor);

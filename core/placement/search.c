@@ -45,6 +45,10 @@ bool dr_search_has_strayed(const dr_search *search) {
     return stages[search->at.stage % STAGES].near_anchor != CLOSE;
 }
 
+bool dr_search_has_left_anchor(const dr_search *search) {
+    return !stages[search->at.stage % STAGES].near_anchor;
+}
+
 static void visit_search_place(dr_search_place *place, dr_visitor *visitor) {
     dr_visit_count(visitor, "stage", &place->stage, ROUNDS * STAGES);
     dr_visit_count(visitor, "turn", &place->turn, DR_MAX_PLAYERS);
@@ -115,15 +119,11 @@ static void choose_guide(searcher *self) {
     }
 }
 
-static double flow_of(const searcher *self, const dr_location *at) {
-    return self->fairness.space->type->flow(self->fairness.space, at);
-}
-
-static bool lies_in_direction(const searcher *self, const dr_location *at) {
+static bool lies_in_direction(searcher *self, const dr_location *at) {
     const dr_viewer *guide = &self->surroundings->viewers[self->guide];
     double lead;
     if (self->by_flow) {
-        double flow = flow_of(self, at);
+        double flow = dr_fairness_flow(&self->fairness, at);
         lead = flow < 0 ? 0 : flow - guide->flow;
     } else {
         lead = (at->position.x - guide->position.x) * guide->heading_x +
@@ -209,6 +209,7 @@ static dr_search_result pass_around_viewer(searcher *self, const stage *now, uin
                             .radius = self->surroundings->area.radius,
                             .within = now->favoured ? &fairness->favoured : NULL,
                             .exhaustive = now == &stages[LAST_STAGE],
+                            .on_one_floor = is_looking_ahead(self),
                             .cursor = self->at->cursor};
     dr_fairness_begin_pass(fairness, (int32_t)viewer, &sampling);
     return run_pass(self, now);
@@ -326,7 +327,8 @@ static void note_flooding(searcher *self, dr_search_result result) {
     search->needs_begin = waits && ways->needs_begin;
 }
 
-/* Counts no refusals, since the search itself will come to the same candidates. */
+/* It keeps to a viewer's own floor, since only a flood finds a way between floors. It counts no
+ * refusals, since the search itself will come to the same candidates. */
 static dr_search_result look_ahead(searcher *self, int64_t budget) {
     dr_search *search = self->search;
     self->at = &search->ahead;
@@ -340,7 +342,7 @@ static dr_search_result look_ahead(searcher *self, int64_t budget) {
 
 static dr_spot search_describe(searcher *self) {
     const dr_location *at = &self->found;
-    dr_spot spot = {at->position, HUGE_VAL, flow_of(self, at), true};
+    dr_spot spot = {at->position, HUGE_VAL, dr_fairness_flow(&self->fairness, at), true};
     if (self->surroundings->viewer_count == 0)
         return spot;
     uint32_t nearest = dr_fairness_nearest_viewer(&self->fairness, at);
@@ -369,11 +371,11 @@ bool dr_search_confirm(const dr_surroundings *surroundings, const dr_placement_q
     searcher self;
     self.surroundings = surroundings;
     self.query = query;
+    dr_fairness_begin(&self.fairness, surroundings, query, *budget);
     double height;
-    self.found = surroundings->space->type->locate(surroundings->space, point, &height);
+    self.found = dr_fairness_locate(&self.fairness, point, &height);
     self.found.position = (dr_point){
         point.x, point.y, query->body.moves & DIRECTOR_MOVES_FLY ? fmax(point.z, height) : height};
-    dr_fairness_begin(&self.fairness, surroundings, query, *budget);
     choose_guide(&self);
     self.fairness.ways.may_fill = surroundings->flood_rights != DR_MAY_READ_FLOOD;
     self.fairness.ways.may_begin = surroundings->flood_rights == DR_MAY_BEGIN_FLOOD;
@@ -401,9 +403,9 @@ dr_search_result dr_search_run(dr_search *search, const dr_surroundings *surroun
     self.at = &search->at;
     self.surroundings = surroundings;
     self.query = query;
-    if (query->has_anchor || query->pinned_within > 0)
-        self.anchor = dr_space_locate(surroundings->space, query->anchor);
     dr_fairness_begin(&self.fairness, surroundings, query, *budget);
+    if (query->has_anchor || query->pinned_within > 0)
+        self.anchor = dr_fairness_locate(&self.fairness, query->anchor, NULL);
     choose_guide(&self);
     self.fairness.seed = search->seed;
     self.fairness.ways = ways_for(search, surroundings->flood_rights, *budget);

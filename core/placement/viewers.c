@@ -3,23 +3,34 @@
 #include "core/placement/fairness.h"
 #include "core/placement/view.h"
 
-enum { VIEWERS_PER_WORK = 2 };
-
-const dr_located_viewer *dr_fairness_viewer(dr_fairness *fairness, uint32_t viewer) {
-    dr_located_viewer *located = &fairness->located->items[viewer];
-    if (fairness->located->known >> viewer & 1)
-        return located;
-    const dr_space *space = fairness->space;
-    fairness->located->known |= UINT64_C(1) << viewer;
-    fairness->work.done += space->locating_work;
-    located->feet = fairness->surroundings->viewers[viewer].position;
-    located->location = space->type->locate(space, located->feet, &located->feet.z);
-    return located;
-}
+enum { VIEWERS_PER_WORK = 2, CACHED_AREAS = 4, LOCATINGS_PER_NEW_AREA = 2 };
 
 static double squared_along_ground(const dr_viewer *viewer, dr_point point) {
     double x = point.x - viewer->position.x, y = point.y - viewer->position.y;
     return x * x + y * y;
+}
+
+/* The level around a few players stays in the processor's cache. Each further area is read from
+ * memory, which makes all work there slower. */
+static void count_area(dr_fairness *fairness, const dr_viewer *viewer) {
+    dr_findings *findings = fairness->findings;
+    double radius = fairness->surroundings->area.radius;
+    if (findings->last_located &&
+        squared_along_ground(viewer, findings->last_located->position) > radius * radius &&
+        ++findings->areas >= CACHED_AREAS)
+        fairness->work.done += LOCATINGS_PER_NEW_AREA * fairness->space->locating_work;
+    findings->last_located = viewer;
+}
+
+const dr_located_viewer *dr_fairness_viewer(dr_fairness *fairness, uint32_t viewer) {
+    dr_located_viewer *located = &fairness->findings->viewers[viewer];
+    if (fairness->findings->located >> viewer & 1)
+        return located;
+    fairness->findings->located |= UINT64_C(1) << viewer;
+    count_area(fairness, &fairness->surroundings->viewers[viewer]);
+    located->feet = fairness->surroundings->viewers[viewer].position;
+    located->location = dr_fairness_locate(fairness, located->feet, &located->feet.z);
+    return located;
 }
 
 /* More than the distance to any corner of a viewer's camera. */
@@ -102,9 +113,11 @@ bool dr_fairness_is_too_near(dr_fairness *fairness, const dr_location *at) {
 }
 
 bool dr_fairness_is_seen(dr_fairness *fairness, const dr_figure *figure) {
-    for (uint32_t i = 0; i < fairness->watcher_count; i++)
+    for (uint32_t i = 0; i < fairness->watcher_count; i++) {
+        fairness->work.done++;
         if (dr_viewer_sees(fairness->surroundings, fairness->watchers[i], figure,
                            &fairness->work.done))
             return true;
+    }
     return false;
 }

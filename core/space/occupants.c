@@ -28,8 +28,10 @@ static void file_occupants(const dr_occupants *occupants) {
     *occupants->squares = squares;
 }
 
-static double widest_occupant(const dr_occupants *occupants, double spacing) {
+static const dr_squares *measure_occupants(const dr_occupants *occupants) {
     dr_squares *squares = occupants->squares;
+    if (squares->buckets.filed < occupants->count)
+        file_occupants(occupants);
     if (squares->measured == 0)
         squares->widest_radius = squares->widest_size = 0;
     for (uint32_t i = squares->measured; i < occupants->count; i++) {
@@ -37,7 +39,16 @@ static double widest_occupant(const dr_occupants *occupants, double spacing) {
         squares->widest_size = dr_greater(squares->widest_size, occupants->size[i]);
     }
     squares->measured = occupants->count;
+    return squares;
+}
+
+static double widest_occupant(const dr_occupants *occupants, double spacing) {
+    const dr_squares *squares = measure_occupants(occupants);
     return squares->widest_radius + squares->widest_size * spacing;
+}
+
+int32_t dr_size_bound(const dr_occupants *occupants) {
+    return occupants->squares ? (int32_t)measure_occupants(occupants)->widest_size : UINT8_MAX;
 }
 
 dr_nearby dr_nearby_begin(const dr_occupants *occupants, dr_point point, double reach,

@@ -39,6 +39,8 @@ typedef struct dr_nearby {
 dr_nearby dr_nearby_begin(const dr_occupants *occupants, dr_point point, double reach,
                           double spacing, int64_t *work);
 bool dr_nearby_next_filed(dr_nearby *nearby, uint32_t *index);
+/* No occupant has a greater `size`. */
+int32_t dr_size_bound(const dr_occupants *occupants);
 
 /* False at the end. */
 static inline bool dr_nearby_next(dr_nearby *nearby, uint32_t *index) {

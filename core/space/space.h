@@ -37,12 +37,20 @@ typedef struct dr_sampling {
     double radius;           /* world units */
     const dr_bounds *within; /* narrows the candidates; may be NULL */
     bool exhaustive;         /* otherwise a large area gives only a sample */
+    bool on_one_floor;       /* that of `centre` */
 
     /* Nearest first. */
     double spacings; /* how far to go */
 
     uint64_t cursor; /* no candidate before this one will be asked for */
 } dr_sampling;
+
+/* The last walk to a target that was costly to find. The later members of a batch lie near its
+ * first, so a short walk to that place usually proves theirs. */
+typedef struct dr_known_way {
+    dr_location from;
+    double length; /* as the space measures it; HUGE_VAL for none */
+} dr_known_way;
 
 /* One pass of a search. It lasts until the next, and all that it points to must last as long. */
 typedef struct dr_pass {
@@ -58,8 +66,23 @@ typedef struct dr_pass {
     double shore;        /* world units: how near to the target a swimmer must be able to come */
     director_player_id player; /* who the target is */
     bool walks_at_size;        /* its walk must be wide enough for `size` too */
-    double nearest; /* a candidate that is nearer than this to the target will be refused */
+    double nearest;      /* a candidate that is nearer than this to the target will be refused */
+    dr_known_way *known; /* for this target and body; the space keeps it up to date */
 } dr_pass;
+
+/* Whether a walk to the target is worth trying by way of the known one. */
+static inline bool dr_is_near_known_way(const dr_pass *pass, const dr_location *location) {
+    return pass->known->length < HUGE_VAL &&
+           4 * dr_distance_squared(location->position, pass->known->from.position) <
+               dr_distance_squared(location->position, *pass->target);
+}
+
+/* Gives whether there is a way, which is when `length` is finite. */
+static inline bool dr_note_way(const dr_pass *pass, const dr_location *from, double length) {
+    if (length < HUGE_VAL && !pass->dry_run)
+        *pass->known = (dr_known_way){*from, length};
+    return length < HUGE_VAL;
+}
 
 typedef enum dr_occupancy { DR_MAY_BE_TAKEN, DR_FREE, DR_TAKEN } dr_occupancy;
 
@@ -176,7 +199,7 @@ struct dr_space {
     DR_ARRAY(struct dr_near_zone) near_zones; /* scratch for placement */
     bool has_heights;      /* it is three-dimensional, so bodies and eyes have their usual sizes */
     const dr_body *player; /* what the level says that players can do; may be NULL */
-    int64_t locating_work; /* about what it takes to locate a point and find its flow */
+    int64_t locating_work, flow_work; /* about what `locate` and `flow` take */
 };
 
 /* A zone that matters to the current pass. */

@@ -11,7 +11,7 @@ static size_t bytes_for(uint32_t capacity) {
     return sizeof(dr_distances) + sizeof(dr_squares) + sizeof(dr_buckets) +
            capacity * (sizeof(dr_agent) + sizeof(director_agent_id) + 5 * sizeof(double) +
                        sizeof(dr_body *) + (5 + 2 * DR_BUCKET_WORDS) * sizeof(int32_t) +
-                       2 * sizeof(uint8_t) + 2 * sizeof(bool));
+                       3 * sizeof(uint8_t) + 2 * sizeof(bool));
 }
 
 void dr_agents_close(dr_agents *agents, dr_memory *memory) {
@@ -34,6 +34,7 @@ static void copy_agent(dr_agents *to, uint32_t at, const dr_agents *from, uint32
     to->harmless[at] = from->harmless[index];
     to->bodies[at] = from->bodies[index];
     to->size[at] = from->size[index];
+    to->queue_mark[at] = from->queue_mark[index];
     to->is_hostile[at] = from->is_hostile[index];
     to->by_id[bucket_of(to, to->ids[at])] = (int32_t)at;
 }
@@ -62,7 +63,8 @@ static bool grow(dr_agents *agents, dr_context *context) {
                                   dr_lesser(1 / (SQUARE_METRES * context->units_per_metre), 1000)};
     *grown.by_marker = dr_buckets_in(words + DR_BUCKET_WORDS * capacity, grown.capacity);
     grown.size = (void *)(words + capacity * 2 * DR_BUCKET_WORDS);
-    grown.near_player = grown.size + capacity;
+    grown.queue_mark = grown.size + capacity;
+    grown.near_player = grown.queue_mark + capacity;
     grown.is_hostile = (void *)(grown.near_player + capacity);
     grown.scratch = grown.is_hostile + capacity;
     memset(grown.by_id, 0xFF, 4 * capacity * sizeof *grown.by_id);
@@ -88,6 +90,10 @@ static void count_in(dr_agents *agents, const dr_agent *agent, uint32_t change) 
     agents->version++;
 }
 
+static uint8_t mark_of_queue(const dr_queue *queue) {
+    return (uint8_t)((uintptr_t)queue / sizeof *queue);
+}
+
 int32_t dr_agents_add(dr_agents *agents, dr_context *context, director_agent_id id,
                       dr_point position, const dr_agent *agent) {
     assert(id != 0 && dr_agents_find(agents, id) == DR_NO_AGENT);
@@ -103,6 +109,7 @@ int32_t dr_agents_add(dr_agents *agents, dr_context *context, director_agent_id 
     agents->harmless[index] = agent->kind->hostile ? 0 : INFINITY;
     agents->bodies[index] = &agent->kind->body;
     agents->size[index] = (uint8_t)agent->kind->size;
+    agents->queue_mark[index] = mark_of_queue(agent->queue);
     agents->is_hostile[index] = agent->kind->hostile;
     agents->by_id[bucket_of(agents, id)] = index;
     count_in(agents, agent, 1);
@@ -138,6 +145,19 @@ void dr_agents_remove(dr_agents *agents, int32_t index) {
 bool dr_agent_is_named(const dr_agent *agent, director_key name) {
     return agent->kind->is.name == name || agent->tag == name ||
            (agent->queue && agent->queue->actor.is.name == name);
+}
+
+uint32_t dr_agents_next_of(const dr_agents *agents, const dr_queue *queue, uint32_t first) {
+    for (; first < agents->count; first++) {
+        const uint8_t *mark =
+            memchr(agents->queue_mark + first, mark_of_queue(queue), agents->count - first);
+        if (!mark)
+            break;
+        first = (uint32_t)(mark - agents->queue_mark);
+        if (agents->details[first].queue == queue)
+            return first;
+    }
+    return agents->count;
 }
 
 bool dr_agents_hold_marker(const dr_agents *agents, uint32_t marker) {

@@ -75,6 +75,7 @@ typedef struct dr_agents {
     dr_squares *squares;   /* a cache */
     dr_buckets *by_marker; /* a cache */
     uint8_t *size;
+    uint8_t *queue_mark;  /* for finding the agents of a queue; others may have the same mark */
     uint8_t *near_player; /* a cache: the index of a player who was lately the nearest, or near */
     bool *is_hostile, *scratch;
     int bucket_shift;
@@ -139,6 +140,8 @@ static inline bool dr_agent_is(const dr_agents *agents, uint32_t index, director
     return name ? dr_agent_is_named(&agents->details[index], name) : agents->is_hostile[index];
 }
 
+/* The first agent of a queue from index `first` on; `count` if there is none. */
+uint32_t dr_agents_next_of(const dr_agents *agents, const dr_queue *queue, uint32_t first);
 bool dr_agents_hold_marker(const dr_agents *agents, uint32_t marker);
 
 /* ---- proximity.c. These add to `work`, in the units of placement. ---- */

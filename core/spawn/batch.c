@@ -10,8 +10,9 @@
 #define BACKOFF_AFTER_NO_CELL (DR_SECOND / 2)
 #define FAILURES_FORGOTTEN_AFTER (10 * DR_SECOND)
 enum { MAX_DOUBLINGS = 5, PLACED_TO_RECOVER = 4 };
-/* In a larger batch, looking from the anchor outward for each member would be most of the work. */
-enum { LARGE_BATCH = 64 };
+/* In a larger batch, looking from the anchor outward for each member would be most of the work.
+ * With more than PACED members a step, the first have had no time to make room for the rest. */
+enum { LARGE_BATCH = 64, PACED = 16 };
 
 const char *dr_wait_code(dr_wait wait) {
     static const char *const codes[] = {
@@ -39,12 +40,14 @@ static dr_direction draw_direction(dr_random *random, const dr_from *from) {
 }
 
 void dr_batch_aim(const dr_spawn_scope *scope, dr_batch *batch, dr_random *random,
-                  const dr_from *from, director_player_id near, const dr_queue *queue) {
+                  const dr_from *from, director_player_id near, const dr_queue *queue,
+                  int64_t *budget) {
     const dr_player *player = dr_players_find(scope->players, near);
     batch->direction = (int32_t)draw_direction(random, from);
     batch->allowance = 0;
-    batch->near =
-        player && player->alive ? near : dr_least_served(scope, random, queue, &batch->allowance);
+    batch->near = player && player->alive
+                      ? near
+                      : dr_least_served(scope, random, queue, &batch->allowance, budget);
     batch->aimed = true;
 }
 
@@ -98,7 +101,7 @@ dr_surroundings dr_batch_surroundings(const dr_spawn_scope *scope, const dr_batc
         team->viewer_count ? dr_surroundings_with(scope, team->viewers, team->viewer_count)
                            : dr_surroundings_of(scope, team->viewers);
     team->viewer_count = surroundings.viewer_count;
-    surroundings.located = &team->located;
+    surroundings.findings = &team->findings;
     if (!batch->flood_lease && scope->population->flood_is_held)
         surroundings.flood_rights = DR_MAY_READ_FLOOD;
     else if (batch->flood_lease != DR_UNUSED_FLOOD_LEASE && scope->population->flood_is_wanted)
@@ -114,31 +117,55 @@ static void update_flood_lease(dr_population *population, dr_batch *batch) {
         batch->flood_lease = DR_FLOOD_LEASE;
 }
 
+static bool is_pinned_to_anchor(const dr_batch *batch, const dr_placement_query *query) {
+    return batch->has_anchor && query->pinned_within > 0 &&
+           dr_distance_squared(query->anchor, batch->anchor) == 0;
+}
+
+/* After a find: where the next member goes, and whether its search goes on from this one. A large
+ * batch that comes all at once tries each place around its anchor only once. */
+static void gather_batch(dr_batch *batch, const dr_placement_query *given, dr_point found) {
+    bool is_large = batch->placed + batch->owed > LARGE_BATCH,
+         rushes = is_large && !batch->is_paced;
+    bool moves =
+        rushes ? dr_search_has_left_anchor(&batch->search) : dr_search_has_strayed(&batch->search);
+    batch->gathering = given->pinned_within > 0
+                           ? rushes
+                           : is_large && !moves && batch->has_anchor && !given->has_anchor;
+    /* The old anchor has no room left, so the rest of the batch gathers here instead. */
+    if (moves)
+        batch->anchor = found;
+    if (batch->gathering && given->pinned_within > 0)
+        batch->anchor = given->anchor;
+}
+
 bool dr_batch_search(const dr_spawn_scope *scope, dr_batch *batch, dr_random *random,
                      dr_placement_query query, int64_t *budget, dr_spot *spot) {
     assert(scope->players->living > 0);
     batch->wait = batch->starving ? DR_WAIT_NO_CELL : DR_WAIT_SEARCHING;
     if (*budget <= 0)
         return false;
-    bool is_by_anchor = batch->has_anchor && !query.has_anchor;
+    batch->gathering &= query.has_anchor ? is_pinned_to_anchor(batch, &query) : batch->has_anchor;
     if (!batch->searching)
-        batch->search = batch->gathering && is_by_anchor ? dr_search_after(&batch->search)
-                                                         : dr_search_begin(dr_random_bits(random));
-    query = dr_batch_aimed_query(scope, batch, query);
+        batch->search = batch->gathering ? dr_search_after(&batch->search)
+                                         : dr_search_begin(dr_random_bits(random));
+    dr_placement_query aimed = dr_batch_aimed_query(scope, batch, query);
     dr_surroundings surroundings = dr_batch_surroundings(scope, batch);
-    dr_search_result result = dr_search_run(&batch->search, &surroundings, &query, budget, spot);
-    batch->searching = result == DR_STILL_SEARCHING;
-    batch->gathering = result == DR_FOUND && is_by_anchor &&
-                       batch->placed + batch->owed > LARGE_BATCH &&
-                       !dr_search_has_strayed(&batch->search);
+    dr_search_result result = dr_search_run(&batch->search, &surroundings, &aimed, budget, spot);
     update_flood_lease(scope->population, batch);
+    /* Places that it passed for earlier members may be free again. */
+    if (result == DR_NO_CELL && batch->gathering && query.has_anchor) {
+        batch->search = dr_search_begin(dr_random_bits(random));
+        batch->gathering = false;
+        result = DR_STILL_SEARCHING;
+    }
+    batch->searching = result == DR_STILL_SEARCHING;
     if (result == DR_NO_CELL) {
         dr_batch_starve(batch, batch->search.refused, dr_now(&scope->services));
-        batch->has_anchor = false;
+        batch->has_anchor = batch->gathering = false;
     }
-    /* The old anchor has no room left, so the rest of the batch gathers here instead. */
-    if (result == DR_FOUND && dr_search_has_strayed(&batch->search))
-        batch->anchor = spot->position;
+    if (result == DR_FOUND)
+        gather_batch(batch, &query, spot->position);
     return result == DR_FOUND;
 }
 
@@ -158,9 +185,11 @@ void dr_batch_count_placed(dr_batch *batch, dr_point position) {
 }
 
 /* One step cannot place enough to recover, so the host always has its say first. */
-uint32_t dr_batch_step_limit(const dr_batch *batch, uint32_t per_step) {
+uint32_t dr_batch_begin_turn(dr_batch *batch, uint32_t per_step) {
     uint32_t most = batch->failures > 1 ? 1 : batch->failures ? PLACED_TO_RECOVER - 1 : per_step;
-    return most < per_step ? most : per_step;
+    most = most < per_step ? most : per_step;
+    batch->is_paced = most <= PACED;
+    return most;
 }
 
 void dr_batch_retry(dr_batch *batch, dr_time now) {

@@ -6,6 +6,8 @@
 #include "core/spawn/scope.h"
 
 enum { DR_MAX_BATCH = 10000 };
+/* Of the placement budget: making an agent and its command. */
+enum { DR_WORK_PER_SPAWN = 80 };
 /* Turns. */
 enum { DR_FLOOD_LEASE = 5, DR_UNUSED_FLOOD_LEASE };
 
@@ -50,7 +52,8 @@ typedef struct dr_batch {
     bool has_anchor;    /* where its first agent went */
     dr_point anchor;
     bool searching;
-    bool gathering; /* the next search goes on from where the last found a place by the anchor */
+    bool gathering; /* its search goes on from where the last found a place by the anchor */
+    bool is_paced;  /* it places only a few in a step; set for each turn, and not saved */
     dr_search search;
     int64_t ticket;       /* marks its open checks with the host; 0 when it awaits none */
     uint32_t passed_over; /* steps in a row in which it had no turn */
@@ -72,7 +75,8 @@ typedef struct dr_batch {
 void dr_batch_end(dr_batch *batch);
 /* Chooses a direction and, unless `near` is alive, the least served player. */
 void dr_batch_aim(const dr_spawn_scope *scope, dr_batch *batch, dr_random *random,
-                  const dr_from *from, director_player_id near, const dr_queue *queue);
+                  const dr_from *from, director_player_id near, const dr_queue *queue,
+                  int64_t *budget);
 dr_placement_query dr_query_for(const dr_services *services, const dr_kind *kind);
 /* Holds a query to within that distance of a point; with less than a spacing, to its own place. */
 void dr_pin_query(dr_placement_query *query, const dr_space *space, dr_point point, double within);
@@ -87,8 +91,8 @@ bool dr_batch_search(const dr_spawn_scope *scope, dr_batch *batch, dr_random *ra
 /* Notes that a whole search found nothing, and backs off before the next. */
 void dr_batch_starve(dr_batch *batch, const uint32_t *refused, dr_time now);
 void dr_batch_count_placed(dr_batch *batch, dr_point position);
-/* How many to place in this step: one, while the host keeps failing. */
-uint32_t dr_batch_step_limit(const dr_batch *batch, uint32_t per_step);
+/* Gives how many to place in this step: one, while the host keeps failing. */
+uint32_t dr_batch_begin_turn(dr_batch *batch, uint32_t per_step);
 /* The host could not place one of its agents: owes it again, with exponential backoff. */
 void dr_batch_retry(dr_batch *batch, dr_time now);
 /* When true, it sets `wait` to the reason. */

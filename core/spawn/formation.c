@@ -23,12 +23,13 @@ static const director_marker *centre_marker(const dr_spawn_scope *scope, dr_requ
     return request->markers.rank < 0 ? NULL : dr_space_marker(scope->space, request->markers.index);
 }
 
-static const dr_player *centre_player(const dr_spawn_scope *scope, dr_request *request) {
+static const dr_player *centre_player(const dr_spawn_scope *scope, dr_request *request,
+                                      int64_t *budget) {
     dr_batch *batch = &request->batch;
     const dr_player *player = dr_players_find(scope->players, batch->near);
     if (!batch->aimed || !player || !player->alive)
         dr_batch_aim(scope, batch, &request->random, &request->from, request->near,
-                     DR_FIND(scope->population->queues, request->queue));
+                     DR_FIND(scope->population->queues, request->queue), budget);
     batch->allowance = 0; /* a formation is not shared out among parties */
     return dr_players_find(scope->players, batch->near);
 }
@@ -99,7 +100,7 @@ bool dr_formation_find(const dr_spawn_scope *scope, dr_request *request, dr_plac
     request->batch.wait = request->batch.starving ? DR_WAIT_NO_CELL : DR_WAIT_SEARCHING;
     if (*budget <= 0)
         return false;
-    const dr_player *player = centre_player(scope, request);
+    const dr_player *player = centre_player(scope, request, budget);
     const director_marker *marker = request->at.marker ? centre_marker(scope, request) : NULL;
     if (request->at.marker && !marker) {
         dr_batch_lacks_marker(scope, &request->batch, query.kind, request->at.marker);

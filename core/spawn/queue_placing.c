@@ -6,13 +6,13 @@
 
 #include <math.h>
 
-static void aim(const dr_queue_scope *scope, dr_queue *queue) {
+static void aim(const dr_queue_scope *scope, dr_queue *queue, int64_t *budget) {
     dr_answer answer = {0};
     if (queue->near)
         dr_invoke(&scope->caller, &(dr_call){&queue->actor, queue->near, "near", DR_WANT_PLAYER},
                   &answer);
     dr_batch_aim(&scope->spawn, &queue->batch, &queue->actor.placing, &queue->from,
-                 answer.given ? answer.player : DIRECTOR_NOBODY, queue);
+                 answer.given ? answer.player : DIRECTOR_NOBODY, queue, budget);
 }
 
 static bool has_stock(void *user, double flow) {
@@ -82,6 +82,7 @@ static bool queue_place_one(const dr_queue_scope *scope, dr_queue *queue, dr_kin
     dr_spot spot;
     if (!dr_checked_search_run(&scope->spawn, &search, budget, &spot))
         return false;
+    *budget -= DR_WORK_PER_SPAWN;
     dr_agent agent = dr_agent_of(kind, queue, &spot, batch);
     agent.tag = queue->tag;
     if (queue->at && !kind->hostile)
@@ -111,14 +112,14 @@ static bool advance(const dr_queue_scope *scope, dr_queue *queue, int64_t *budge
         return false;
     }
     if (!batch->aimed)
-        aim(scope, queue);
+        aim(scope, queue, budget);
     return queue_place_one(scope, queue, kind, budget);
 }
 
 void dr_queue_place(const dr_queue_scope *scope, dr_queue *queue, int64_t *budget) {
     dr_batch *batch = &queue->batch;
     bool counted = batch->placed > 0;
-    for (uint32_t left = dr_batch_step_limit(batch, queue->per_step); batch->owed && left; left--)
+    for (uint32_t left = dr_batch_begin_turn(batch, queue->per_step); batch->owed && left; left--)
         if (!advance(scope, queue, budget) || dr_queue_lacks_budget(scope, queue))
             break;
     if (!counted && batch->placed)

@@ -69,7 +69,7 @@ static bool find_spot(const dr_spawn_scope *scope, dr_checked_search *search, in
                      spread_of(scope, request, search->kind));
     else if (!request->batch.aimed)
         dr_batch_aim(scope, &request->batch, &request->random, &request->from, request->near,
-                     DR_FIND(scope->population->queues, request->queue));
+                     DR_FIND(scope->population->queues, request->queue), budget);
     return dr_batch_search(scope, &request->batch, &request->random, query, budget, spot);
 }
 
@@ -87,6 +87,7 @@ static bool place_one(const dr_spawn_scope *scope, dr_request *request, int64_t 
     if (!dr_request_prepare(scope, request) ||
         !dr_checked_search_run(scope, &search, budget, &spot))
         return false;
+    *budget -= DR_WORK_PER_SPAWN;
     dr_agent agent = dr_agent_of(kind, DR_FIND(scope->population->queues, request->queue), &spot,
                                  &request->batch);
     agent.rule = request->rule;
@@ -108,7 +109,7 @@ static bool place_one(const dr_spawn_scope *scope, dr_request *request, int64_t 
 }
 
 void dr_request_place(const dr_spawn_scope *scope, dr_request *request, int64_t *budget) {
-    for (uint32_t left = dr_batch_step_limit(&request->batch, request->per_step); left; left--)
+    for (uint32_t left = dr_batch_begin_turn(&request->batch, request->per_step); left; left--)
         if (!place_one(scope, request, budget))
             break;
 }

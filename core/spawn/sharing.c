@@ -9,6 +9,7 @@
 
 #define BACKOFF_AFTER_MISS (10 * DR_SECOND)
 #define IDLE_AFTER (30 * DR_SECOND)
+enum { PLAYERS_PER_WORK = 4 };
 
 static void merge(dr_parties *team, uint32_t players, uint32_t from, uint32_t into) {
     for (uint32_t i = 0; i < players; i++)
@@ -103,23 +104,34 @@ uint32_t dr_nearest_living(const dr_players *players, dr_point point) {
     return nearest;
 }
 
-static void weigh_parties(const dr_spawn_scope *scope, const dr_queue *queue, dr_parties *team) {
+/* Gives its work, which is more for an agent that is not plainly nearest to one player. */
+static int64_t weigh_agent(const dr_spawn_scope *scope, uint32_t index, dr_parties *team) {
     const dr_agents *agents = &scope->population->agents;
-    const dr_players *players = scope->players;
-    uint32_t left = players->living < 2 ? 0 : queue ? queue->alive : agents->hostile;
-    const double *own = team->own;
+    const dr_player *players = scope->players->list.items;
+    dr_point position = dr_agent_position(agents, (int32_t)index);
+    uint8_t *player = &agents->near_player[index];
+    if (team->own[*player] == 0 ||
+        dr_distance_squared(players[*player].position, position) >= team->own[*player])
+        *player = (uint8_t)dr_nearest_living(scope->players, position);
+    team->served[*player]++;
+    team->load[team->of[*player]]++;
+    bool is_plain = dr_distance_squared(players[*player].position, position) < team->own[*player];
+    return 1 + (is_plain ? 0 : scope->players->list.count / PLAYERS_PER_WORK);
+}
+
+/* Gives its work. */
+static int64_t weigh_parties(const dr_spawn_scope *scope, const dr_queue *queue, dr_parties *team) {
+    const dr_agents *agents = &scope->population->agents;
+    uint32_t left = scope->players->living < 2 ? 0 : queue ? queue->alive : agents->hostile;
+    int64_t work = 0;
     for (uint32_t i = 0; left && i < agents->count; i++) {
-        if (queue ? agents->details[i].queue != queue : !agents->is_hostile[i])
-            continue;
-        dr_point position = dr_agent_position(agents, (int32_t)i);
-        uint8_t *player = &agents->near_player[i];
-        if (own[*player] == 0 ||
-            dr_distance_squared(players->list.items[*player].position, position) >= own[*player])
-            *player = (uint8_t)dr_nearest_living(players, position);
-        team->served[*player]++;
-        team->load[team->of[*player]]++;
-        left--;
+        i = queue ? dr_agents_next_of(agents, queue, i) : i;
+        if (queue ? i < agents->count : agents->is_hostile[i]) {
+            work += weigh_agent(scope, i, team);
+            left--;
+        }
     }
+    return work;
 }
 
 /* Of the queue's cap, or of what the global limit leaves it if that is less. */
@@ -138,11 +150,11 @@ static bool is_less_served(const dr_parties *team, uint32_t player, uint32_t tha
 }
 
 director_player_id dr_least_served(const dr_spawn_scope *scope, dr_random *random,
-                                   const dr_queue *queue, uint32_t *allowance) {
+                                   const dr_queue *queue, uint32_t *allowance, int64_t *budget) {
     const dr_players *players = scope->players;
     dr_parties team;
     find_parties(scope, &team);
-    weigh_parties(scope, queue, &team);
+    *budget -= weigh_parties(scope, queue, &team) + players->list.count;
     uint32_t offset = (uint32_t)dr_random_below(random, players->list.count), chosen = UINT32_MAX;
     for (uint32_t i = 0; i < players->list.count; i++) {
         uint32_t index = (i + offset) % players->list.count;

@@ -19,7 +19,7 @@ typedef struct dr_parties {
 typedef struct dr_team_cache {
     dr_viewer viewers[DR_MAX_PLAYERS];
     uint32_t viewer_count; /* 0 until they are needed */
-    dr_located_viewers located;
+    dr_findings findings;
     bool has_parties;
     dr_parties parties;
 } dr_team_cache;
@@ -29,7 +29,7 @@ uint32_t dr_nearest_living(const dr_players *players, dr_point point);
 /* A player of the party that has the fewest of the queue's agents a head (of hostile ones, if
  * `queue` is NULL). `allowance` is how many more that party may have, or 0 for any number. */
 director_player_id dr_least_served(const dr_spawn_scope *scope, dr_random *random,
-                                   const dr_queue *queue, uint32_t *allowance);
+                                   const dr_queue *queue, uint32_t *allowance, int64_t *budget);
 /* If an agent landed away from the party it was meant for, that party has no free cell, so the
  * queue backs off from despawning agents to make room for it. */
 void dr_note_delivery(const dr_spawn_scope *scope, dr_queue *queue, dr_point position);

@@ -64,7 +64,7 @@ void dr_spawning_step(const dr_queue_scope *scope) {
     uint32_t queue_count = prepare_queues(scope, queues);
     dr_team_cache team;
     team.viewer_count = 0;
-    team.located.known = 0;
+    dr_findings_clear(&team.findings);
     team.has_parties = false;
     scope->spawn.population->team = &team;
     go_on_with_formations(&scope->spawn, dr_take_turns(scope, queues, queue_count));

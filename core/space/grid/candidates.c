@@ -16,8 +16,9 @@ static dr_box shuffled_box(const dr_grid_space *space, const dr_sampling *sampli
     int32_t cells = dr_whole_cells(sampling->radius / grid->cell_size + 0.501);
     int32_t floors =
         space->base.level ? dr_whole_cells(sampling->radius / grid->floor_height) + 1 : 0;
+    floors = grid->heights ? grid->floors : floors;
     dr_box box =
-        dr_box_around(dr_cell_of(sampling->centre), cells, grid->heights ? grid->floors : floors);
+        dr_box_around(dr_cell_of(sampling->centre), cells, sampling->on_one_floor ? 0 : floors);
     *span = span_of(box);
     if (!space->base.level)
         return box;
@@ -54,11 +55,10 @@ static void begin_shuffle(dr_grid_space *space, const dr_sampling *sampling) {
     pass->draws = 1 + (sampling->exhaustive || last < SAMPLE_DRAWS ? last : SAMPLE_DRAWS);
 }
 
-/* A short pass that is resumed, as for each member of a mob, soon finds a free cell. Among many
- * agents, asking about those few cells is cheaper than drawing the crowd. */
+/* A pass that is resumed, as for each member of a mob, soon finds a free cell. Among many agents,
+ * asking about those few cells is cheaper than drawing the crowd. */
 static bool asks_cell_by_cell(const dr_pass *pass) {
-    return pass->sampling->cursor && pass->sampling->spacings <= DR_CROWD_REACH &&
-           pass->occupants->count > SMALL_CROWD;
+    return pass->sampling->cursor && pass->occupants->count > SMALL_CROWD;
 }
 
 void dr_grid_begin_pass(dr_space *base, const dr_pass *pass, dr_work *work) {
@@ -107,15 +107,12 @@ static uint32_t draw_nearest(const dr_grid_space *space, uint64_t cursor, dr_can
             continue;
         dr_cell cell = {centre.x + offset.x, centre.y + offset.y, centre.floor};
         candidate->at = dr_location_of(space, cell);
-        if (asks_cell_by_cell(&space->pass.asked)) {
-            candidate->occupancy =
-                dr_grid_is_taken(&space->base, &candidate->at, &work) ? DR_TAKEN : DR_FREE;
-            candidate->work = (uint32_t)work;
+        candidate->occupancy = DR_MAY_BE_TAKEN;
+        /* The first cell may do, and far out a draw is costly. */
+        if (asks_cell_by_cell(&space->pass.asked))
             return count + 1;
-        }
-        candidate->occupancy = !dr_crowd_covers(crowd, cell) ? DR_MAY_BE_TAKEN
-                               : dr_crowd_takes(crowd, cell) ? DR_TAKEN
-                                                             : DR_FREE;
+        if (dr_crowd_covers(crowd, cell))
+            candidate->occupancy = dr_crowd_takes(crowd, cell) ? DR_TAKEN : DR_FREE;
     }
     return count;
 }

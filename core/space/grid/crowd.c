@@ -8,17 +8,22 @@ enum { WORK_PER_NEAR_AGENT = 12 };
 typedef struct crowd_walk {
     const dr_occupants *agents;
     dr_point point;
-    double half_cell;
-    int32_t halves;
+    double cell_size;
+    int32_t cells; /* from the point to the furthest that the thing covers */
     dr_nearby nearby;
 } crowd_walk;
 
+/* An agent stands anywhere in its cell, and covers half of its size in whole cells beyond that. */
+static double reach_of_agent(const crowd_walk *walk, int32_t size) {
+    int32_t cells = walk->cells + size / 2;
+    return (cells + 0.51) * walk->cell_size;
+}
+
 static crowd_walk walk_crowd(const dr_grid *grid, const dr_occupants *agents, dr_cell cell,
                              int32_t reach, int32_t size, int64_t *work) {
-    crowd_walk walk = {agents, dr_grid_centre(grid, cell), grid->cell_size / 2,
-                       2 * reach + size + 2};
+    crowd_walk walk = {agents, dr_grid_centre(grid, cell), grid->cell_size, reach + size / 2};
     walk.nearby =
-        dr_nearby_begin(agents, walk.point, walk.halves * walk.half_cell, walk.half_cell, work);
+        dr_nearby_begin(agents, walk.point, reach_of_agent(&walk, dr_size_bound(agents)), 0, work);
     return walk;
 }
 
@@ -27,7 +32,7 @@ static inline bool next_in_crowd(crowd_walk *walk, uint32_t *index) {
     while (dr_nearby_next(&walk->nearby, index))
         if (dr_greater(fabs(agents->x[*index] - walk->point.x),
                        fabs(agents->y[*index] - walk->point.y)) <=
-            (walk->halves + agents->size[*index]) * walk->half_cell)
+            reach_of_agent(walk, agents->size[*index]))
             return true;
     return false;
 }

@@ -144,7 +144,9 @@ static void load_rows(filling *fill, int64_t work) {
         else
             load_plain_row(fill, flood->loaded, first, is_border);
         flood->loaded += flood->stride;
-        flood->work += 1 + flood->stride / CELLS_PER_WORK;
+        /* The later floors of a tall flood no longer fit in the processor's cache. */
+        int64_t row_work = 1 + flood->stride / CELLS_PER_WORK;
+        flood->work += flood->loaded > 2 * flood->layer_size ? 2 * row_work : row_work;
     }
 }
 

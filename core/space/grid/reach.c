@@ -73,6 +73,15 @@ static bool is_in_window(const dr_flood_plan *plan, dr_cell cell, int32_t margin
     return dr_box_contains(&window, cell);
 }
 
+static bool joins_known_way(const dr_grid_pass *pass, const dr_location *location, int64_t *work) {
+    if (!dr_is_near_known_way(&pass->asked, location))
+        return false;
+    dr_cell cell = dr_cell_of(location), to = dr_cell_of(&pass->asked.known->from);
+    double longest = dr_lesser(dr_open_walk(cell, to) + LONGEST_DETOUR,
+                               pass->reach.walk - pass->asked.known->length);
+    return dr_trail_joins(&pass->gait, cell, to, longest, work);
+}
+
 dr_way dr_grid_find_way(dr_space *base, const dr_location *location, int64_t *work) {
     dr_grid_space *space = (dr_grid_space *)base;
     const dr_grid_pass *pass = &space->pass;
@@ -86,7 +95,9 @@ dr_way dr_grid_find_way(dr_space *base, const dr_location *location, int64_t *wo
         return DR_HAS_WAY;
     if (has_flooded && is_in_window(reach, cell, 0))
         return DR_NO_WAY;
-    if (!base->level || dr_trail_joins(&pass->gait, cell, reach->start, reach->walk, work))
+    if (!base->level || joins_known_way(pass, location, work) ||
+        dr_note_way(&pass->asked, location,
+                    dr_trail_length(&pass->gait, cell, reach->start, reach->walk, work)))
         return DR_HAS_WAY;
     if (!is_in_window(reach, cell, 0))
         return DR_NO_WAY;

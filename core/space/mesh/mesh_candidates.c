@@ -9,7 +9,7 @@ enum { FEWEST_DRAWS = 32, SAMPLED_DRAWS = 512, MOST_DRAWS = 1 << 20 };
 /* A shuffled pass begins with a few more, whose walks get only a hurried search. One of them nearly
  * always does, and proving that a walk is too long costs as much as several placements. */
 enum { EXTRA_DRAWS = 48 };
-enum { WORK_PER_POINT_DRAWN = 24, WORK_PER_PIECE = 5 };
+enum { WORK_PER_POINT_DRAWN = 36, WORK_PER_PIECE = 5 };
 
 /* At the height of the polygon, which may be a little off the real floor. */
 static dr_location rough_location(const dr_mesh *mesh, dr_footing footing) {

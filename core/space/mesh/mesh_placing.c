@@ -124,22 +124,55 @@ static double walk_to_target(dr_mesh_space *space, dr_footing from, dr_walk_limi
     return length <= limits.length ? length : HUGE_VAL;
 }
 
+/* Whether it finds a walk of at most `longest` between two places that are near each other. */
+static bool is_short_walk(const dr_mesh_space *space, dr_walker walker, dr_footing from,
+                          dr_footing to, double longest, int64_t *work) {
+    dr_walks *walks = &space->scratch->walks;
+    dr_way way = hurry(space, walker, from, to, (dr_walk_limits){longest, MOST_BESIDE / 4},
+                       &(double){0}, work);
+    if (way == DR_HAS_WAY || way == DR_NO_WAY)
+        return way == DR_HAS_WAY;
+    walker.work = 0;
+    dr_walks_begin(walks, &walker, false);
+    dr_walks_add_origin(walks, from, 0);
+    double length = dr_walks_search(walks, to, (dr_walk_limits){longest, MOST_BESIDE, true}).length;
+    *work += walks->walker.work;
+    return length <= longest;
+}
+
+static double longest_short_walk(const dr_mesh_space *space, dr_footing from, dr_footing to) {
+    return 1.5 * dr_distance(from.point, to.point) + space->base.spacing;
+}
+
+static bool joins_known_walk(const dr_mesh_space *space, dr_footing from, int64_t *work) {
+    const dr_known_way *known = space->pass.known;
+    dr_footing to = footing_under(&space->mesh, &known->from);
+    return is_short_walk(
+        space, space->to_target.walker, from, to,
+        dr_lesser(longest_short_walk(space, from, to), longest_walk(space) - known->length), work);
+}
+
 dr_way dr_mesh_find_way(dr_space *base, const dr_location *location, int64_t *work) {
     dr_mesh_space *space = (dr_mesh_space *)base;
     bool dry_run = space->pass.dry_run;
     dr_footing from = footing_under(&space->mesh, location);
+    if (dr_is_near_known_way(&space->pass, location) && joins_known_walk(space, from, work))
+        return DR_HAS_WAY;
     int64_t before = *work;
+    double length;
     dr_way way =
         hurry(space, space->to_target.walker, from, space->goal,
               (dr_walk_limits){longest_walk(space) - last_stretch(space), DR_QUICK_WORK / 2},
-              &(double){0}, work);
+              &length, work);
     if (way == DR_WAY_UNLIKELY && space->scratch->is_extra_draw && !dry_run)
         return DR_NO_WAY;
+    if (way == DR_HAS_WAY)
+        dr_note_way(&space->pass, location, length + last_stretch(space));
     if (way == DR_HAS_WAY || way == DR_NO_WAY)
         return way;
     dr_walk_limits limits = {longest_walk(space),
                              dry_run ? MOST_WALKING : DR_QUICK_WORK - (*work - before), true};
-    if (walk_to_target(space, from, limits, work) < HUGE_VAL)
+    if (dr_note_way(&space->pass, location, walk_to_target(space, from, limits, work)))
         return DR_HAS_WAY;
     return dry_run || dr_walks_are_past(&space->to_target, limits.length) ? DR_NO_WAY
                                                                           : DR_WAY_UNKNOWN;
@@ -232,19 +265,8 @@ bool dr_mesh_is_beside_centre(const dr_space *base, const dr_location *location,
     dr_body body = space->pass.body;
     body.radius = body.height = 0;
     body.opens_doors = false;
-    dr_walker walker = dr_walker_of(&space->mesh, &body);
-    dr_walks *walks = &space->scratch->walks;
-    double most = 1.5 * dr_distance(centre.point, at.point) + base->spacing;
-    dr_way way = hurry(space, walker, centre, at, (dr_walk_limits){most, MOST_BESIDE / 4},
-                       &(double){0}, work);
-    if (way == DR_HAS_WAY || way == DR_NO_WAY)
-        return way == DR_HAS_WAY;
-    dr_walks_begin(walks, &walker, false);
-    dr_walks_add_origin(walks, centre, 0);
-    bool beside =
-        dr_walks_search(walks, at, (dr_walk_limits){most, MOST_BESIDE, true}).length <= most;
-    *work += walks->walker.work;
-    return beside;
+    return is_short_walk(space, dr_walker_of(&space->mesh, &body), centre, at,
+                         longest_short_walk(space, centre, at), work);
 }
 
 /* Either end may be the one that is shut in, so each gets a short search. */

@@ -84,7 +84,8 @@ dr_space *dr_mesh_open(dr_memory *memory, director_level *level) {
                              {dr_mesh_is_clear, &space->mesh, dr_mesh_hides,
                               .is_complete = given->summary.triangles > 0}};
     space->base.has_heights = true;
-    space->base.locating_work = 200;
+    space->base.locating_work = 150;
+    space->base.flow_work = 80;
     space->base.player = &given->player;
     space->mesh = (dr_mesh){given, given->closed};
     space->scratch = scratch;

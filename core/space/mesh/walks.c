@@ -9,7 +9,7 @@
 /* How much more a search in a hurry minds the distance to go than the distance walked. */
 #define HASTE 2.5
 
-enum { WORK_PER_ARRIVAL = 24, WORK_PER_ESTIMATE = 10, WORK_PER_HURRIED_STEP = 10 };
+enum { WORK_PER_ARRIVAL = 24, WORK_PER_ESTIMATE = 10, WORK_PER_HURRIED_STEP = 12 };
 
 static const dr_range whole_portal = {0, 1};
 

@@ -5,47 +5,40 @@
 #include <assert.h>
 #include <string.h>
 
-enum { BY_ID, BY_SQUARE, FEWEST_BUCKETS = 64 };
+enum { FEWEST_BUCKETS = 64 };
 
-static int32_t square_number(const dr_spot_set *set, double coordinate) {
-    return (int32_t)fmax(-(1 << 29), fmin(floor(coordinate / set->square), 1 << 29));
+static int32_t *chain_of(const dr_spot_set *set, director_spot_id id) {
+    return &set->heads[dr_mix((uint64_t)id) & (set->bucket_count - 1)];
 }
 
-static uint64_t square_key(int32_t column, int32_t row) {
-    return (uint64_t)(uint32_t)row << 32 | (uint32_t)column;
+static void chain_spot(dr_spot_set *set, int32_t index) {
+    int32_t *head = chain_of(set, set->spots.items[index].given.id);
+    set->spots.items[index].next = *head;
+    *head = index;
 }
 
-static int32_t *chain_head(const dr_spot_set *set, int chain, uint64_t key) {
-    return &set->heads[(size_t)chain * set->bucket_count + (dr_mix(key) & (set->bucket_count - 1))];
+static void unchain_spot(dr_spot_set *set, int32_t index) {
+    int32_t *link = chain_of(set, set->spots.items[index].given.id);
+    while (*link != index)
+        link = &set->spots.items[*link].next;
+    *link = set->spots.items[index].next;
 }
 
-static int32_t *chain_of(const dr_spot_set *set, int chain, const dr_stored_spot *spot) {
-    return chain_head(set, chain,
-                      chain == BY_ID ? (uint64_t)spot->given.id
-                                     : square_key(spot->column, spot->row));
+static dr_spot_square *square_of_spot(const dr_spot_set *set, const dr_stored_spot *spot) {
+    return dr_spot_square_at(&set->squares, dr_spot_position(&spot->given));
 }
 
-static void file_spot(dr_spot_set *set, int32_t index) {
-    dr_stored_spot *spot = &set->spots.items[index];
-    for (int chain = 0; chain < DR_SPOT_CHAINS; chain++) {
-        int32_t *head = chain_of(set, chain, spot);
-        spot->next[chain] = *head;
-        *head = index;
-    }
-}
-
-static void unfile_spot(dr_spot_set *set, int32_t index) {
-    const dr_stored_spot *spot = &set->spots.items[index];
-    for (int chain = 0; chain < DR_SPOT_CHAINS; chain++) {
-        int32_t *link = chain_of(set, chain, spot);
-        while (*link != index)
-            link = &set->spots.items[*link].next[chain];
-        *link = spot->next[chain];
-    }
+/* The last spot of its square takes its place. */
+static void unfile_spot(dr_spot_set *set, const dr_stored_spot *spot) {
+    dr_spot_square *square = square_of_spot(set, spot);
+    dr_filed_spot last = square->spots.items[--square->spots.count];
+    square->spots.items[spot->place] = last;
+    square->mixed_ids.items[spot->place] = square->mixed_ids.items[--square->mixed_ids.count];
+    set->spots.items[last.index].place = spot->place;
 }
 
 static size_t size_of_heads(uint32_t bucket_count) {
-    return DR_SPOT_CHAINS * sizeof(int32_t) * bucket_count;
+    return sizeof(int32_t) * bucket_count;
 }
 
 static bool reserve_spot(dr_spot_set *set) {
@@ -61,22 +54,27 @@ static bool reserve_spot(dr_spot_set *set) {
     set->heads = memset(heads, 0xFF, size_of_heads(count));
     set->bucket_count = count;
     for (uint32_t i = 0; i < set->spots.count; i++)
-        file_spot(set, (int32_t)i);
+        chain_spot(set, (int32_t)i);
     return true;
 }
 
-/* Of the one block that holds a spot's neighbours and then its tags; 0 if it has neither. */
+static size_t size_of_edges(const director_spot *spot) {
+    return spot->neighbour_count * (sizeof *spot->neighbours + sizeof(int32_t));
+}
+
+/* Of the one block that holds a spot's neighbours, their cached indices and its tags; 0 if it
+ * has none of them. */
 static size_t size_of_lists(const director_spot *spot) {
-    size_t size = spot->neighbour_count * sizeof *spot->neighbours + strlen(spot->tags);
+    size_t size = size_of_edges(spot) + strlen(spot->tags);
     return size ? size + 1 : 0;
 }
 
 static bool copy_lists(dr_memory *memory, director_spot *spot) {
-    size_t size = size_of_lists(spot), ids = spot->neighbour_count * sizeof *spot->neighbours;
+    size_t size = size_of_lists(spot), edges = size_of_edges(spot);
     void *block = size ? dr_allocate(memory, size) : NULL;
-    if (block && ids)
-        memcpy(block, spot->neighbours, ids);
-    spot->tags = block ? memcpy((char *)block + ids, spot->tags, size - ids) : "";
+    if (block && edges)
+        memcpy(block, spot->neighbours, spot->neighbour_count * sizeof *spot->neighbours);
+    spot->tags = block ? memcpy((char *)block + edges, spot->tags, size - edges) : "";
     spot->neighbours = block;
     return block || !size;
 }
@@ -105,80 +103,73 @@ void dr_spot_set_clear(dr_spot_set *set) {
         free_lists(set->memory, &set->spots.items[i].given);
     DR_RELEASE(set->memory, set->spots);
     dr_free(set->memory, set->heads, size_of_heads(set->bucket_count));
-    *set = (dr_spot_set){set->memory, set->square, .arrivals = set->arrivals};
+    dr_spot_squares_clear(&set->squares, set->memory);
+    *set = (dr_spot_set){set->memory, set->squares, .arrivals = set->arrivals};
 }
 
 int32_t dr_spot_set_find(const dr_spot_set *set, director_spot_id id) {
-    int32_t index = set->spots.count ? *chain_head(set, BY_ID, (uint64_t)id) : DR_NO_SPOT;
+    int32_t index = set->spots.count ? *chain_of(set, id) : DR_NO_SPOT;
     while (index != DR_NO_SPOT && set->spots.items[index].given.id != id)
-        index = set->spots.items[index].next[BY_ID];
+        index = set->spots.items[index].next;
     return index;
 }
 
+void dr_spot_set_find_neighbours(const dr_spot_set *set) {
+    for (uint32_t i = 0; i < set->spots.count; i++)
+        for (uint32_t j = 0; j < set->spots.items[i].given.neighbour_count; j++)
+            dr_spot_set_neighbour(set, &set->spots.items[i].given, j);
+}
+
 bool dr_spot_set_put(dr_spot_set *set, const director_spot *spot) {
-    dr_stored_spot added = {*spot, square_number(set, spot->x), square_number(set, spot->y),
-                            .arrival = ++set->arrivals};
+    dr_stored_spot added = {*spot, .arrival = ++set->arrivals};
     added.given.size = sizeof added.given;
-    if (!reserve_spot(set) || !copy_lists(set->memory, &added.given))
+    dr_point position = dr_spot_position(spot);
+    dr_spot_square *square = dr_spot_squares_reserve(&set->squares, set->memory, position);
+    if (!square || !reserve_spot(set) || !copy_lists(set->memory, &added.given))
         return false;
     int32_t index = dr_spot_set_find(set, spot->id);
     if (index != DR_NO_SPOT) {
         const dr_stored_spot *old = &set->spots.items[index];
-        if (dr_distance_squared(dr_spot_position(&old->given), dr_spot_position(spot)) == 0)
+        if (dr_distance_squared(dr_spot_position(&old->given), position) == 0)
             added.arrival = old->arrival;
         dr_spot_set_remove(set, index);
     }
     set->digest += digest_of(&added.given);
+    added.place = square->spots.count++;
+    square->spots.items[added.place] = (dr_filed_spot){position, set->spots.count};
+    square->mixed_ids.items[square->mixed_ids.count++] = dr_mix((uint64_t)spot->id);
     set->spots.items[set->spots.count] = added;
-    file_spot(set, (int32_t)set->spots.count++);
+    chain_spot(set, (int32_t)set->spots.count++);
+    return true;
+}
+
+bool dr_spot_set_copy(dr_spot_set *set, const dr_spot_set *from) {
+    assert(set->spots.count == 0);
+    for (uint32_t i = 0; i < from->spots.count; i++) {
+        const director_spot *spot = &from->spots.items[i].given;
+        if (!dr_spot_set_put(set, spot))
+            return false;
+        if (spot->neighbour_count)
+            memcpy(dr_cached_neighbours(&set->spots.items[i].given), dr_cached_neighbours(spot),
+                   spot->neighbour_count * sizeof(int32_t));
+    }
     return true;
 }
 
 void dr_spot_set_remove(dr_spot_set *set, int32_t index) {
     assert(index >= 0 && (uint32_t)index < set->spots.count);
-    unfile_spot(set, index);
+    unchain_spot(set, index);
+    unfile_spot(set, &set->spots.items[index]);
     set->digest -= digest_of(&set->spots.items[index].given);
     free_lists(set->memory, &set->spots.items[index].given);
     int32_t last = (int32_t)--set->spots.count;
     if (index == last)
         return;
-    unfile_spot(set, last);
-    set->spots.items[index] = set->spots.items[last];
-    file_spot(set, index);
-}
-
-static bool is_within_reach(const director_spot *spot, dr_point point, double reach) {
-    return fabs(spot->x - point.x) <= reach && fabs(spot->y - point.y) <= reach;
-}
-
-int64_t dr_spot_set_near(const dr_spot_set *set, dr_point point, double reach, int64_t most,
-                         void (*each)(void *user, const director_spot *spot), void *user) {
-    const dr_stored_spot *spots = set->spots.items;
-    int32_t left = square_number(set, point.x - reach), right = square_number(set, point.x + reach);
-    int32_t top = square_number(set, point.y - reach), bottom = square_number(set, point.y + reach);
-    int64_t looked = (int64_t)(right - left + 1) * (bottom - top + 1);
-    if (looked > most && set->spots.count > most)
-        return -1;
-    if (looked >= set->spots.count) {
-        for (uint32_t i = 0; i < set->spots.count; i++)
-            if (is_within_reach(&spots[i].given, point, reach))
-                each(user, &spots[i].given);
-        return set->spots.count;
-    }
-    for (int32_t row = top; row <= bottom; row++) {
-        for (int32_t column = left; column <= right; column++) {
-            int32_t i = *chain_head(set, BY_SQUARE, square_key(column, row));
-            for (; i != DR_NO_SPOT; i = spots[i].next[BY_SQUARE]) {
-                bool is_here = spots[i].column == column && spots[i].row == row;
-                looked += is_here;
-                if (is_here && is_within_reach(&spots[i].given, point, reach))
-                    each(user, &spots[i].given);
-            }
-            if (looked > most)
-                return -1;
-        }
-    }
-    return looked;
+    unchain_spot(set, last);
+    dr_stored_spot *moved = &set->spots.items[index];
+    *moved = set->spots.items[last];
+    square_of_spot(set, moved)->spots.items[moved->place].index = (uint32_t)index;
+    chain_spot(set, index);
 }
 
 int64_t dr_spot_set_slice(const dr_spot_set *set, uint32_t slice,
@@ -187,7 +178,7 @@ int64_t dr_spot_set_slice(const dr_spot_set *set, uint32_t slice,
     int64_t count = 0;
     for (uint32_t bucket = slice & (set->bucket_count - 1); bucket < set->bucket_count;
          bucket += DR_SPOT_SLICES) {
-        for (int32_t i = set->heads[bucket]; i != DR_NO_SPOT; i = spots[i].next[BY_ID]) {
+        for (int32_t i = set->heads[bucket]; i != DR_NO_SPOT; i = spots[i].next) {
             if (dr_mix((uint64_t)spots[i].given.id) % DR_SPOT_SLICES != slice)
                 continue;
             each(user, &spots[i].given);
@@ -204,22 +195,30 @@ typedef struct nearest_spot {
     double squared;
 } nearest_spot;
 
-static void offer_spot(void *user, const director_spot *spot) {
-    nearest_spot *best = user;
-    double squared = dr_distance_squared(dr_spot_position(spot), best->point);
-    if ((!best->spot || squared < best->squared ||
-         (squared == best->squared && spot->id < best->spot->id)) &&
-        (!best->test || best->test(spot)))
-        *best = (nearest_spot){best->point, best->test, spot, squared};
+static void offer_square(const dr_spot_set *set, const dr_spot_square *square, double reach,
+                         nearest_spot *best) {
+    for (uint32_t i = 0; i < square->spots.count; i++) {
+        const dr_filed_spot *filed = &square->spots.items[i];
+        double squared = dr_distance_squared(filed->position, best->point);
+        if (squared > best->squared || dr_greater(fabs(filed->position.x - best->point.x),
+                                                  fabs(filed->position.y - best->point.y)) > reach)
+            continue;
+        const director_spot *spot = &set->spots.items[filed->index].given;
+        if ((!best->spot || squared < best->squared || spot->id < best->spot->id) &&
+            (!best->test || best->test(spot)))
+            *best = (nearest_spot){best->point, best->test, spot, squared};
+    }
 }
 
 /* The reach doubles until no spot beyond it could be nearer. */
 const director_spot *dr_spot_set_nearest(const dr_spot_set *set, dr_point point, double reach,
                                          bool (*test)(const director_spot *spot)) {
-    nearest_spot best = {point, test};
-    for (double tried = 0; tried < reach && !(best.spot && best.squared <= tried * tried);) {
-        tried = fmin(fmax(2 * tried, set->square / 4), reach);
-        dr_spot_set_near(set, point, tried, INT64_MAX, offer_spot, &best);
+    nearest_spot best = {point, test, .squared = HUGE_VAL};
+    for (double tried = 0; tried < reach && best.squared > tried * tried;) {
+        tried = dr_lesser(dr_greater(2 * tried, set->squares.side / 4), reach);
+        dr_square_walk walk = dr_square_walk_begin(&set->squares, point, tried);
+        for (const dr_spot_square *square; (square = dr_square_walk_next(&walk)) != NULL;)
+            offer_square(set, square, tried, &best);
     }
     return best.spot;
 }

@@ -3,12 +3,26 @@
  * A spot's rank in a pass depends on no other spot, and the cursor is a rank. So spots may come and
  * go between steps: the search neither repeats nor skips those that stay.
  *
- * A pass gathers and sorts the spots that are near. If they are too many for one step, it goes
- * through the whole set instead, a slice at a time. */
+ * A pass looks through the spots that are near, and sorts only those in a narrow band of ranks,
+ * since one of the first usually does. Each later band is wider. If the near spots are too many for
+ * one step, it goes through the whole set instead, a slice at a time. */
 #include "core/base/random.h"
 #include "core/space/spots/spots_parts.h"
 
-enum { WORK_PER_SPOT_SEEN = 5, WORK_PER_SPOT_DRAWN = 12, MOST_GATHERED = 1536 };
+enum {
+    WORK_PER_SQUARE_SEEN = 4,
+    SPOTS_PER_WORK = 2,
+    WORK_PER_SPOT_KEPT = 4,
+    MOST_GATHERING = 6400
+};
+enum { WORK_PER_SPOT_DRAWN = 20, WORK_PER_SLICE_SEEN = 5, WORK_PER_SLICED_SPOT = 15 };
+
+/* A rank has 52 bits, so that a double holds it exactly. Nearest first, it begins with a distance
+ * as a share of the reach, in DISTANCE_STEPS. */
+#define END_OF_RANKS (UINT64_C(1) << 52)
+enum { DISTANCE_SHIFT = 36, DISTANCE_STEPS = 0xFFFF };
+/* The first band: a share of a shuffle, or spacings of distance. */
+enum { FIRST_BAND_SHARE = 64, FIRST_BAND_SPACINGS = 2, BAND_GROWTH = 4 };
 
 /* The cursors of a sliced pass lie above all others. They hold a slice's turn and a rank in it. */
 #define FIRST_SLICED (UINT64_C(1) << 53)
@@ -26,57 +40,92 @@ dr_bounds dr_spots_extent(const dr_space *base, const dr_sampling *sampling) {
     return (dr_bounds){centre.x - reach, centre.y - reach, centre.x + reach, centre.y + reach};
 }
 
-/* A rank has 52 bits, so that a double holds it exactly. */
-static uint64_t shuffled_rank(const dr_sampling *sampling, const director_spot *spot) {
-    return dr_mix(dr_mix((uint64_t)spot->id) ^ sampling->seed) >> 12;
+static uint64_t shuffled_rank(uint64_t seed, uint64_t mixed_id) {
+    return dr_mix(mixed_id ^ seed) >> 12;
 }
 
-static void rank_spot(void *user, const director_spot *spot) {
-    dr_spots_space *space = user;
-    const dr_sampling *sampling = space->pass.sampling;
-    uint64_t rank = shuffled_rank(sampling, spot);
-    if (sampling->order == DR_NEAREST_FIRST) {
-        double reach = reach_of_sampling(&space->base, sampling);
-        double distance = dr_distance(dr_spot_position(spot), sampling->centre->position);
-        if (distance > reach)
-            return;
-        rank = (uint64_t)(distance / reach * 0xFFFF) << 36 | rank >> 16;
+typedef struct band_gathering {
+    const dr_spots_space *space;
+    uint64_t first, end; /* ranks */
+    dr_point centre;
+    double reach;
+    dr_range squared; /* nearest first: distances from the centre that hold those ranks */
+} band_gathering;
+
+static void keep_in_band(const dr_spots_space *space, const dr_filed_spot *spot, uint64_t rank) {
+    dr_frontier_push(&space->scratch->band.spots, space->base.memory,
+                     (dr_open_node){(double)rank, spot->index});
+}
+
+static void gather_shuffled(const band_gathering *band, const dr_spot_square *square) {
+    uint64_t seed = band->space->pass.sampling->seed, first = band->first;
+    uint64_t width = band->end - first;
+    for (uint32_t i = 0, count = square->spots.count; i < count; i++) {
+        const dr_filed_spot *spot = &square->spots.items[i];
+        uint64_t rank = shuffled_rank(seed, square->mixed_ids.items[i]);
+        if (rank - first < width && fabs(spot->position.x - band->centre.x) <= band->reach &&
+            fabs(spot->position.y - band->centre.y) <= band->reach)
+            keep_in_band(band->space, spot, rank);
     }
-    if (rank >= sampling->cursor)
-        dr_frontier_push(&space->scratch->unsorted, space->base.memory,
-                         (dr_open_node){(double)rank, dr_spot_index(space, spot)});
 }
 
-static void ignore_spot(void *user, const director_spot *spot) {
-    (void)user, (void)spot;
+static void gather_nearest(const band_gathering *band, const dr_spot_square *square) {
+    for (uint32_t i = 0, count = square->spots.count; i < count; i++) {
+        const dr_filed_spot *spot = &square->spots.items[i];
+        double squared = dr_distance_squared(spot->position, band->centre);
+        if (squared < band->squared.low || squared > band->squared.high ||
+            sqrt(squared) > band->reach)
+            continue;
+        uint64_t rank =
+            (uint64_t)(sqrt(squared) / band->reach * DISTANCE_STEPS) << DISTANCE_SHIFT |
+            shuffled_rank(band->space->pass.sampling->seed, square->mixed_ids.items[i]) >> 16;
+        if (rank >= band->first && rank < band->end)
+            keep_in_band(band->space, spot, rank);
+    }
 }
 
-/* Keeping a group together is only a preference, so among dense spots it looks less far. */
-static double reach_to_gather(const dr_spots_space *space, int64_t *work) {
-    enum { DENSE_REACH = 12, FEWEST_IF_DENSE = 240 };
+/* Gathers the next band, which begins at a rank. False if that would be more work than `most`. */
+static bool gather_band(const dr_spots_space *space, uint64_t first, int64_t most, int64_t *work) {
     const dr_sampling *sampling = space->pass.sampling;
-    double reach = DENSE_REACH * space->base.spacing;
-    if (sampling->order == DR_SHUFFLED || !space->pass.target || sampling->spacings <= DENSE_REACH)
-        return reach_of_sampling(&space->base, sampling);
-    *work += FEWEST_IF_DENSE;
-    return dr_spot_set_near(&space->set, sampling->centre->position, reach, FEWEST_IF_DENSE,
-                            ignore_spot, NULL) < 0
-               ? reach
-               : reach_of_sampling(&space->base, sampling);
+    dr_spot_band *kept = &space->scratch->band;
+    kept->spots.count = 0;
+    kept->end = first + kept->width < END_OF_RANKS ? first + kept->width : END_OF_RANKS;
+    kept->width *= kept->width < END_OF_RANKS ? BAND_GROWTH : 1;
+    band_gathering band = {space, first, kept->end, sampling->centre->position,
+                           reach_of_sampling(&space->base, sampling)};
+    bool is_shuffled = sampling->order == DR_SHUFFLED;
+    double step = band.reach / DISTANCE_STEPS;
+    double inner = step * dr_greater((double)(first >> DISTANCE_SHIFT) - 1, 0);
+    double outer = step * (double)((band.end >> DISTANCE_SHIFT) + 2);
+    band.squared = (dr_range){inner * inner, outer * outer};
+    dr_square_walk walk =
+        dr_square_walk_begin(&space->set.squares, band.centre, is_shuffled ? band.reach : outer);
+    int64_t count = space->set.spots.count, seen = 0;
+    int64_t walking = WORK_PER_SQUARE_SEEN * (walk.area < count ? walk.area : count);
+    if (walking > most)
+        return false;
+    for (const dr_spot_square *square; (square = dr_square_walk_next(&walk)) != NULL;) {
+        seen += square->spots.count;
+        if (walking + seen / SPOTS_PER_WORK > most) {
+            *work += most;
+            return false;
+        }
+        (is_shuffled ? gather_shuffled : gather_nearest)(&band, square);
+    }
+    *work += walking + seen / SPOTS_PER_WORK + WORK_PER_SPOT_KEPT * (int64_t)kept->spots.count;
+    return true;
 }
 
-static void gather_spots(dr_spots_space *space, int64_t *work) {
+static void gather_first_band(dr_spots_space *space, int64_t *work) {
     const dr_sampling *sampling = space->pass.sampling;
+    dr_spot_band *band = &space->scratch->band;
+    uint64_t first = sampling->cursor < END_OF_RANKS ? sampling->cursor : END_OF_RANKS;
     bool may_slice = sampling->order == DR_SHUFFLED;
-    space->scratch->unsorted.count = space->scratch->sorted.count = 0;
-    space->is_sliced = may_slice && sampling->cursor >= FIRST_SLICED;
-    if (space->is_sliced)
-        return;
-    int64_t looked =
-        dr_spot_set_near(&space->set, sampling->centre->position, reach_to_gather(space, work),
-                         may_slice ? MOST_GATHERED : INT64_MAX, rank_spot, space);
-    space->is_sliced = looked < 0;
-    *work += WORK_PER_SPOT_SEEN * (looked < 0 ? MOST_GATHERED : looked);
+    double share =
+        may_slice ? 1.0 / FIRST_BAND_SHARE : dr_lesser(FIRST_BAND_SPACINGS / sampling->spacings, 1);
+    band->width = (uint64_t)(share * END_OF_RANKS) + 1;
+    space->is_sliced = (may_slice && sampling->cursor >= FIRST_SLICED) ||
+                       !gather_band(space, first, may_slice ? MOST_GATHERING : INT64_MAX, work);
 }
 
 /* If gathering the spots left no budget to try them with, a search among thousands would get
@@ -90,11 +139,9 @@ void dr_spots_begin_pass(dr_space *base, const dr_pass *pass, dr_work *work) {
     space->entry = pass->target && dr_spots_walks(base) == DIRECTOR_WALKS_EDGES
                        ? dr_nearest_spot(space, *pass->target)
                        : NULL;
-    gather_spots(space, &work->done);
+    gather_first_band(space, &work->done);
     if (work->allowed < work->done + spare)
         work->allowed = work->done + spare;
-    if (!DR_RESERVE(base->memory, space->scratch->sorted, space->scratch->unsorted.count))
-        space->scratch->unsorted.count = 0;
 }
 
 typedef struct slice_draw {
@@ -107,7 +154,8 @@ static void offer_sliced(void *user, const director_spot *spot) {
     slice_draw *draw = user;
     const dr_sampling *sampling = draw->space->pass.sampling;
     dr_bounds extent = dr_spots_extent(&draw->space->base, sampling);
-    uint64_t rank = shuffled_rank(sampling, spot) >> (52 - SLICE_RANK_BITS);
+    uint64_t rank =
+        shuffled_rank(sampling->seed, dr_mix((uint64_t)spot->id)) >> (52 - SLICE_RANK_BITS);
     if (rank >= draw->least && rank < draw->rank &&
         dr_bounds_contain(&extent, dr_spot_position(spot), 0)) {
         draw->rank = rank;
@@ -129,9 +177,10 @@ static uint32_t draw_sliced(const dr_spots_space *space, uint64_t cursor, dr_can
     int64_t seen = dr_spot_set_slice(&space->set,
                                      (uint32_t)((turn * (seed >> 32 | 1) + seed) % DR_SPOT_SLICES),
                                      offer_sliced, &draw);
-    *candidate = (dr_candidate){.next = FIRST_SLICED + (turn << SLICE_RANK_BITS) + draw.rank + 1,
-                                .work = (uint32_t)(WORK_PER_SPOT_SEEN * (1 + 3 * seen)),
-                                .missed = !draw.spot};
+    *candidate =
+        (dr_candidate){.next = FIRST_SLICED + (turn << SLICE_RANK_BITS) + draw.rank + 1,
+                       .work = (uint32_t)(WORK_PER_SLICE_SEEN + WORK_PER_SLICED_SPOT * seen),
+                       .missed = !draw.spot};
     if (draw.spot)
         candidate->at = dr_spot_location(space, draw.spot);
     return 1;
@@ -141,20 +190,20 @@ uint32_t dr_spots_candidates(const dr_space *base, uint64_t cursor, dr_candidate
     const dr_spots_space *space = (const dr_spots_space *)base;
     if (space->is_sliced)
         return draw_sliced(space, cursor, batch);
-    dr_frontier *sorted = &space->scratch->sorted, *unsorted = &space->scratch->unsorted;
-    uint32_t at = sorted->count, count = 0;
-    while (at > 0 && (uint64_t)sorted->items[at - 1].cost >= cursor)
-        at--;
-    for (; count < DR_CANDIDATE_BATCH && (at < sorted->count || unsorted->count); at++) {
-        if (at == sorted->count)
-            sorted->items[sorted->count++] = dr_frontier_pop(unsorted);
-        dr_open_node node = sorted->items[at];
-        if ((uint64_t)node.cost >= cursor)
-            batch[count++] =
-                (dr_candidate){dr_spot_location(space, &space->set.spots.items[node.index].given),
-                               (uint64_t)node.cost + 1, WORK_PER_SPOT_DRAWN};
+    dr_spot_band *band = &space->scratch->band;
+    if (band->spots.count) {
+        dr_open_node node = dr_frontier_pop(&band->spots);
+        *batch = (dr_candidate){dr_spot_location(space, &space->set.spots.items[node.index].given),
+                                (uint64_t)node.cost + 1, WORK_PER_SPOT_DRAWN};
+        return 1;
     }
-    return count;
+    if (band->end == END_OF_RANKS)
+        return 0;
+    int64_t work = 0;
+    *batch = (dr_candidate){.next = band->end, .missed = true};
+    gather_band(space, band->end, INT64_MAX, &work);
+    batch->work = (uint32_t)work;
+    return 1;
 }
 
 bool dr_spot_admits(const director_spot *spot, const dr_body *body) {

@@ -16,6 +16,7 @@ static dr_bounds keep_bounds(const director_level *level, dr_bounds bounds) {
 static void derive_spots(director_level *base, const director_level *earlier) {
     (void)earlier;
     const dr_spots_level *level = dr_spots_level_of(base);
+    dr_spot_set_find_neighbours(&level->set);
     base->flow_length = level->settings.length;
     for (uint32_t i = 0; level->settings.length == 0 && i < level->set.spots.count; i++)
         base->flow_length = fmax(base->flow_length, level->set.spots.items[i].given.flow);
@@ -56,7 +57,7 @@ bool dr_spots_draft_begin(dr_draft *draft, const director_spot_space *settings) 
     dr_spots_level *level = (dr_spots_level *)draft->level;
     level->settings = *settings;
     level->settings.size = sizeof level->settings;
-    level->set = (dr_spot_set){&level->base.memory, SPACINGS_PER_SQUARE * settings->spacing};
+    level->set = (dr_spot_set){&level->base.memory, {SPACINGS_PER_SQUARE * settings->spacing}};
     return true;
 }
 
@@ -76,7 +77,7 @@ void dr_spots_draft_check_edges(dr_draft *draft) {
     for (uint32_t i = 0; level && i < level->set.spots.count; i++) {
         const director_spot *spot = &level->set.spots.items[i].given;
         for (uint32_t j = 0; j < spot->neighbour_count; j++)
-            if (dr_spot_set_find(&level->set, spot->neighbours[j]) == DR_NO_SPOT)
+            if (dr_spot_set_neighbour(&level->set, spot, j) == DR_NO_SPOT)
                 dr_draft_fail(draft, DIRECTOR_INVALID_ARGUMENT,
                               "spot %" PRId64 ": its neighbour %" PRId64 " is not in the level",
                               spot->id, spot->neighbours[j]);

@@ -46,10 +46,15 @@ typedef struct dr_spots_flood {
     dr_spot_trails trails;
 } dr_spots_flood;
 
+/* The pass's next candidates: those whose ranks lie in a range. */
+typedef struct dr_spot_band {
+    dr_frontier spots; /* that have yet to be drawn. Their cost is their rank */
+    uint64_t end, width;
+} dr_spot_band;
+
 /* Working memory. Questions that leave the space as it is may still write here. */
 typedef struct dr_spots_scratch {
-    /* The pass's candidates, whose cost is their rank. They are sorted only as far as is asked. */
-    dr_frontier unsorted, sorted;
+    dr_spot_band band;
     dr_spot_trails trails;
 } dr_spots_scratch;
 

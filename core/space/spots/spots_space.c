@@ -10,8 +10,7 @@ static void close_spots(dr_space *base) {
     DR_RELEASE(memory, space->flood.trails.frontier);
     DR_RELEASE(memory, space->flood.trails.marks);
     if (space->scratch) {
-        DR_RELEASE(memory, space->scratch->unsorted);
-        DR_RELEASE(memory, space->scratch->sorted);
+        DR_RELEASE(memory, space->scratch->band.spots);
         DR_RELEASE(memory, space->scratch->trails.frontier);
         DR_RELEASE(memory, space->scratch->trails.marks);
     }
@@ -113,13 +112,10 @@ dr_space *dr_spots_open(dr_memory *memory, director_level *level) {
                              given->settings.spacing,
                              {nothing_hides}};
     space->base.has_heights = true;
-    space->base.locating_work = 100;
-    space->set = (dr_spot_set){memory, given->set.square};
+    space->base.locating_work = 60;
+    space->set = (dr_spot_set){memory, {given->set.squares.side}};
     space->scratch = dr_allocate(memory, sizeof *space->scratch);
-    bool whole = space->scratch != NULL;
-    for (uint32_t i = 0; whole && i < given->set.spots.count; i++)
-        whole = dr_spot_set_put(&space->set, &given->set.spots.items[i].given);
-    if (whole) {
+    if (space->scratch && dr_spot_set_copy(&space->set, &given->set)) {
         dr_spots_prepare_trails(space);
         return &space->base;
     }

@@ -1,7 +1,7 @@
 /* Walks between spots and players: as the host gave them, along edges, or in a straight line. */
 #include "core/space/spots/spots_parts.h"
 
-enum { WORK_PER_EDGE = 16, DETOUR_SPACINGS = 4 };
+enum { WORK_PER_EDGE = 7, DETOUR_SPACINGS = 4 };
 
 typedef struct edge_search {
     const dr_spots_space *space;
@@ -22,9 +22,10 @@ static double gap_between(const director_spot *a, const director_spot *b) {
 static void reach_spot(edge_search *search, int32_t index, int32_t from, double walked) {
     dr_spot_trails *trails = search->trails;
     dr_spot_mark *mark = &trails->marks.items[index];
+    if (mark->search == trails->searches && mark->walked <= walked)
+        return;
     double left = gap_between(&search->space->set.spots.items[index].given, search->goal);
-    if (walked + left > search->longest ||
-        (mark->search == trails->searches && mark->walked <= walked))
+    if (walked + left > search->longest)
         return;
     *mark = (dr_spot_mark){trails->searches, walked, from};
     dr_frontier_push(&trails->frontier, search->space->base.memory,
@@ -37,7 +38,7 @@ static void leave_spot(edge_search *search, int32_t index) {
     double walked = search->trails->marks.items[index].walked;
     search->budget -= WORK_PER_EDGE * (int64_t)spot->neighbour_count;
     for (uint32_t i = 0; i < spot->neighbour_count; i++) {
-        int32_t next = dr_spot_set_find(set, spot->neighbours[i]);
+        int32_t next = dr_spot_set_neighbour(set, spot, i);
         if (next != DR_NO_SPOT && dr_spot_admits(&set->spots.items[next].given, search->body))
             reach_spot(search, next, index,
                        walked + gap_between(spot, &set->spots.items[next].given));
@@ -95,7 +96,7 @@ static double length_of_way(const dr_spot_trails *trails) {
 
 /* Haste pays when there is length to spare. */
 static double haste_for(const director_spot *from, const director_spot *to, double longest) {
-    return longest > 2 * gap_between(from, to) ? 1 : 0;
+    return longest > 2 * gap_between(from, to) ? 2 : 0;
 }
 
 static dr_way quick_way(const dr_spots_space *space, const director_spot *from,
@@ -129,14 +130,36 @@ static double walk_left_at_entry(const dr_spots_space *space) {
     return space->pass.walk - dr_distance(dr_spot_position(space->entry), *space->pass.target);
 }
 
+static double short_detour(const dr_space *base, const director_spot *from,
+                           const director_spot *to) {
+    return gap_between(from, to) + DETOUR_SPACINGS * base->spacing;
+}
+
+static bool joins_known_spot(const dr_spots_space *space, const dr_location *location,
+                             int64_t *work) {
+    if (!dr_is_near_known_way(&space->pass, location))
+        return false;
+    const director_spot *from = dr_spot_at(&space->base, location);
+    const director_spot *to = dr_spot_at(&space->base, &space->pass.known->from);
+    double left = walk_left_at_entry(space) - space->pass.known->length;
+    return quick_way(space, from, to, dr_lesser(short_detour(&space->base, from, to), left),
+                     work) == DR_HAS_WAY;
+}
+
 dr_way dr_spots_find_way(dr_space *base, const dr_location *location, int64_t *work) {
     const dr_spots_space *space = (const dr_spots_space *)base;
     const director_spot *spot = dr_spot_at(base, location);
     bool is_given, is_near = is_within_walk(space, spot, &is_given);
     if (is_given || dr_spots_walks(base) != DIRECTOR_WALKS_EDGES)
         return is_near ? DR_HAS_WAY : DR_NO_WAY;
-    return space->entry ? quick_way(space, spot, space->entry, walk_left_at_entry(space), work)
-                        : DR_NO_WAY;
+    if (!space->entry)
+        return DR_NO_WAY;
+    if (joins_known_spot(space, location, work))
+        return DR_HAS_WAY;
+    dr_way way = quick_way(space, spot, space->entry, walk_left_at_entry(space), work);
+    if (way == DR_HAS_WAY)
+        dr_note_way(&space->pass, location, length_of_way(&space->scratch->trails));
+    return way;
 }
 
 static uint64_t key_of_trails(const dr_spots_space *space) {
@@ -169,7 +192,7 @@ dr_way dr_spots_ask_flood(dr_space *base, const dr_location *location, int64_t a
     if (!goal ||
         quick_way(space, goal, space->entry, DR_MOST_DRIFT * space->pass.walk, work) != DR_HAS_WAY)
         return DR_WAY_UNKNOWN;
-    double most = walk_left_at_entry(space) - length_of_way(&space->scratch->trails);
+    double drift = length_of_way(&space->scratch->trails), most = walk_left_at_entry(space) - drift;
     edge_search search = {space, &flood->trails, &space->pass.body, goal, flood->walk, flood->paid};
     search.haste = haste_for(spot, goal, flood->walk);
     if (flood->arrivals != space->set.arrivals && begin_edges(&search, spot))
@@ -179,7 +202,11 @@ dr_way dr_spots_ask_flood(dr_space *base, const dr_location *location, int64_t a
     dr_way way = follow_edges(&search);
     flood->paid += allowed - search.budget;
     *work += allowed - search.budget;
-    if (way == DR_WAY_PENDING || (way == DR_HAS_WAY && length_of_way(&flood->trails) <= most))
+    if (way == DR_HAS_WAY && length_of_way(&flood->trails) <= most) {
+        dr_note_way(&space->pass, location, length_of_way(&flood->trails) + drift);
+        return way;
+    }
+    if (way == DR_WAY_PENDING)
         return way;
     return way == DR_NO_WAY && goal == space->entry && flood->walk >= most ? DR_NO_WAY
                                                                            : DR_WAY_UNLIKELY;
@@ -190,9 +217,7 @@ bool dr_spots_is_beside_centre(const dr_space *base, const dr_location *location
     const director_spot *spot = dr_spot_at(base, location);
     const director_spot *centre = dr_spot_at(base, space->pass.sampling->centre);
     return !centre || dr_spots_walks(base) != DIRECTOR_WALKS_EDGES ||
-           quick_way(space, spot, centre,
-                     gap_between(spot, centre) + DETOUR_SPACINGS * base->spacing,
-                     work) == DR_HAS_WAY;
+           quick_way(space, spot, centre, short_detour(base, spot, centre), work) == DR_HAS_WAY;
 }
 
 bool dr_spots_can_walk_straight(const dr_space *base, const dr_mover *mover, dr_point from,

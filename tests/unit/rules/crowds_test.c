@@ -131,17 +131,17 @@ TEST(a_mob_arrives_whole_beside_a_crowd_and_the_same_after_a_restore) {
     dr_random random = {2};
     for (int i = 0; i < CROWD; i++)
         adopt_one(set, &agents, i, &random, 40);
-    stage_eval(set, "director.spawn('walker', { count = 500, expires = 0.5 })");
+    stage_eval(set, "director.spawn('walker', { count = 500, expires = 0.2 })");
     stage_run(set, 0.3);
     const void *bytes;
     size_t length;
     assert_ok(set, director_save(set->match, &bytes, &length));
     assert_ok(copy, director_restore(copy->match, bytes, length));
-    stage_run(set, 1);
-    stage_run(copy, 1);
+    stage_run(set, 0.2);
+    stage_run(copy, 0.2);
     assert_true(stage_hash(set) == stage_hash(copy));
     assert_contains(stage_why(set, "walker"), "its time is up, and it goes on");
-    stage_run(set, 20);
+    stage_run(set, 2);
     check_all_apart(set, "walker", 500);
     for (size_t n = 0; n < 500; n++) {
         const staged_command *spawn = stage_nth(set, DIRECTOR_SPAWN, "walker", n);
@@ -151,6 +151,51 @@ TEST(a_mob_arrives_whole_beside_a_crowd_and_the_same_after_a_restore) {
     }
     stage_close(set);
     stage_close(copy);
+}
+
+TEST(a_mob_at_one_point_comes_quickly_and_then_takes_the_cells_that_its_first_have_left) {
+    enum { CELLS_IN_SPREAD = 441 };
+    stage *set = open_roomy(RULES), *copy = open_roomy(RULES);
+    stage_eval(set, "director.spawn('walker', { count = 442, at = { 99.5, 0.5 }, spread = 12 })");
+    stage_run(set, 0.1);
+    const void *bytes;
+    size_t length;
+    assert_ok(set, director_save(set->match, &bytes, &length));
+    assert_ok(copy, director_restore(copy->match, bytes, length));
+    stage_run(copy, 0.1);
+    stage_run(set, 0.1);
+    assert_true(stage_hash(set) == stage_hash(copy));
+    assert_in_range(stage_count(set, DIRECTOR_SPAWN, "walker"), 2, CELLS_IN_SPREAD - 1);
+    const staged_command *first = stage_nth(set, DIRECTOR_SPAWN, "walker", 0);
+    assert_ok(set, director_move_agent(set->match, first->id, 0, 50, 0));
+    for (int step = 0; step < 15; step++) {
+        stage_tick(set, 0.1);
+        assert_null(strstr(stage_why(set, "walker"), "no cell"));
+    }
+    const staged_command *last = stage_nth(set, DIRECTOR_SPAWN, "walker", CELLS_IN_SPREAD);
+    assert_true(last->x == 99.5 && last->y == 0.5);
+    stage_close(set);
+    stage_close(copy);
+}
+
+TEST(fifty_queues_keep_up_with_sixty_four_players_and_avoid_a_distant_ones_camera) {
+    stage *set = open_roomy(RULES "for i = 1, 50 do director.queue('q' .. i, "
+                                  "{ kinds = 'walker', cap = 99, every = 1, batch = 3 }) end");
+    for (int i = 0; i < 64; i++)
+        assert_ok(set, director_set_player(set->match, i + 1, 1000.0 * i, 0, 0, 0));
+    stage_run(set, 3.9);
+    size_t n = stage_count(set, DIRECTOR_SPAWN, "walker");
+    assert_int_equal(n, 4 * 50 * 3);
+    director_view view;
+    director_view_init(&view, sizeof view);
+    view.width = view.height = 100;
+    view.offset_x = -63000;
+    assert_ok(set, director_set_view(set->match, 64, &view));
+    stage_eval(set, "director.spawn('walker', { near = director.player(1) })");
+    stage_run(set, 2);
+    for (; n < stage_count(set, DIRECTOR_SPAWN, "walker"); n++)
+        assert_true(stage_nth(set, DIRECTOR_SPAWN, "walker", n)->x > 50);
+    stage_close(set);
 }
 
 /* Open ground with a marker on every other cell each way: one in ten is "loot", and the rest
@@ -270,6 +315,10 @@ int main(void) {
         cmocka_unit_test(questions_about_a_crowd_follow_its_comings_goings_and_moves),
         cmocka_unit_test(questions_about_a_few_agents_leave_out_the_harmless_and_the_departed),
         cmocka_unit_test(a_mob_arrives_whole_beside_a_crowd_and_the_same_after_a_restore),
+        cmocka_unit_test(
+            a_mob_at_one_point_comes_quickly_and_then_takes_the_cells_that_its_first_have_left),
+        cmocka_unit_test(
+            fifty_queues_keep_up_with_sixty_four_players_and_avoid_a_distant_ones_camera),
         cmocka_unit_test(a_thousand_items_take_a_marker_each_within_two_seconds),
         cmocka_unit_test(items_are_spread_evenly_over_many_markers),
         cmocka_unit_test(among_many_markers_the_nearest_come_first),

@@ -221,6 +221,30 @@ TEST(kinds_that_need_different_floods_take_turns) {
     }
 }
 
+/* The third lap of the corridor begins 42 from the mouth, less the corners that a mesh cuts. */
+TEST(a_walk_by_way_of_an_earlier_member_keeps_to_the_limit) {
+    for (space_kind kind = 0; kind < SPACE_KINDS; kind++) {
+        stage *set =
+            stage_open(TEMPO "director.area { min = 5, radius = 30, sight = 0, walk = 54 } "
+                             "director.kind('rat', { radius = 0.1 })");
+        kit_enter(set, begin_corridor(kind), MOUTH + 0.5, 0.5, 0);
+        double farthest = 0;
+        for (int turn = 0; turn < 30; turn++) {
+            size_t n = stage_count(set, DIRECTOR_SPAWN, NULL);
+            stage_eval(set, "director.spawn('rat', { count = 12 })");
+            stage_run(set, 0.3);
+            for (; n < stage_count(set, DIRECTOR_SPAWN, NULL); n++) {
+                const staged_command *spawn = stage_nth(set, DIRECTOR_SPAWN, NULL, n);
+                assert_true(spawn->y <= 5);
+                farthest = spawn->y >= 4 && spawn->x > farthest ? spawn->x : farthest;
+            }
+            stage_kill_all(set);
+        }
+        assert_near(farthest, kind == MESH ? 115 : 112.5, kind == MESH ? 1.5 : 0);
+        stage_close(set);
+    }
+}
+
 static bool count_and_allow(void *count, const director_candidate *candidate) {
     (void)candidate;
     ++*(int *)count;
@@ -269,18 +293,27 @@ TEST(a_radius_in_the_wrong_units_is_warned_of_and_still_gets_spawns) {
     }
 }
 
-TEST(a_pass_over_very_many_spots_tries_each_once) {
-    stage *set = stage_open(TEMPO "director.area { min = 199, radius = 200 } "
-                                  "director.kind('walker') director.queue('all', { cap = 1 })");
+static void check_each_spot_is_tried_once(int side, const char *area, const char *outcome) {
+    char rules[256];
+    (void)snprintf(
+        rules, sizeof rules,
+        TEMPO "director.area %s director.kind('walker') director.queue('all', { cap = 1 })", area);
+    stage *set = stage_open(rules);
     director_level_builder *builder = begin_spots(DIRECTOR_WALKS_STRAIGHT);
-    for (int i = 0; i < WIDTH * 50; i++)
-        add_spot(builder, i % WIDTH, i / WIDTH, false);
+    for (int i = 0; i < side * side; i++)
+        add_spot(builder, i % side, i / side, false);
     kit_enter(set, builder, 0.5, 0.5, 0);
     stage_tick(set, 0.1);
     assert_non_null(strstr(stage_why(set, "all"), "searching"));
     stage_run(set, 5);
-    assert_non_null(strstr(stage_why(set, "all"), "no cell: 6000 too near"));
+    assert_contains(stage_why(set, "all"), outcome);
     stage_close(set);
+}
+
+/* The first are near enough to sort a band at a time, and the second are taken in slices. */
+TEST(a_pass_over_very_many_spots_tries_each_once) {
+    check_each_spot_is_tried_once(35, "{ min = 49, radius = 50 }", "no cell: 1225 too near");
+    check_each_spot_is_tried_once(80, "{ min = 199, radius = 200 }", "no cell: 6400 too near");
 }
 
 int main(void) {
@@ -290,6 +323,7 @@ int main(void) {
         cmocka_unit_test(a_gate_that_shuts_behind_a_flood_is_noticed),
         cmocka_unit_test(a_search_ends_even_if_the_level_changes_under_every_flood),
         cmocka_unit_test(kinds_that_need_different_floods_take_turns),
+        cmocka_unit_test(a_walk_by_way_of_an_earlier_member_keeps_to_the_limit),
         cmocka_unit_test(fifty_queues_and_a_mob_keep_to_one_budget_and_each_gets_its_turn),
         cmocka_unit_test(a_radius_in_the_wrong_units_is_warned_of_and_still_gets_spawns),
         cmocka_unit_test(a_pass_over_very_many_spots_tries_each_once),
