@@ -14,7 +14,8 @@ enum { DR_MAX_VISIT_DEPTH = 12 };
 
 typedef struct dr_visitor {
     bool reading;
-    bool hashing; /* the bytes will only be hashed, so a digest may stand for something large */
+    bool hashing;     /* the bytes will only be hashed, so a digest may stand for something large */
+    bool omits_space; /* a reload hands the running match's to the new one */
     bool failed;
     char message[160]; /* the first failure */
     dr_names *names;

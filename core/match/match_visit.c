@@ -95,8 +95,25 @@ static void drop_orphans(dr_match *match) {
     }
 }
 
+/* A save has only a key for the body that its flood is for, so each that it may be is tried. */
+static void refill_flood(const dr_match *match) {
+    dr_space *space = match->space;
+    for (uint32_t i = 0; i < match->population.kinds.count; i++) {
+        const dr_kind *kind = &match->population.kinds.items[i];
+        const dr_body bodies[] = {dr_body_in(space, &kind->body), dr_body_as_asked(kind->body)};
+        for (size_t j = 0; j < DR_COUNT_OF(bodies); j++) {
+            space->type->refill_flood(space, &bodies[j], 1);
+            space->type->refill_flood(space, &bodies[j], (int32_t)kind->size);
+        }
+    }
+}
+
 /* Comes last, since a different level undoes some of what has been read. */
 static void visit_space(dr_match *match, dr_visitor *visitor) {
+    if (visitor->omits_space) {
+        dr_visit_count(visitor, "levels_begun", &match->levels_begun, UINT32_MAX);
+        return;
+    }
     dr_revised_level_visit(match, visitor);
     uint64_t level = dr_space_level_hash(match->space);
     dr_visit_count(visitor, "levels_begun", &match->levels_begun, UINT32_MAX);
@@ -106,6 +123,8 @@ static void visit_space(dr_match *match, dr_visitor *visitor) {
         dr_visit_enter(visitor, "world");
         dr_space_visit(match->space, visitor);
         dr_visit_leave(visitor);
+        if (visitor->reading && !visitor->failed)
+            refill_flood(match);
         return;
     }
     dr_warn(&match->problems, DR_NOWHERE,

@@ -35,17 +35,6 @@ const char *dr_refusal_text(dr_refusal refusal) {
     return (unsigned)refusal < DR_REFUSAL_COUNT ? texts[refusal] : "";
 }
 
-/* Something that was given a place, such as an item by a wall, needs only the room that the rules
- * ask for. */
-static dr_body body_to_fit(const dr_space *space, const dr_placement_query *query) {
-    dr_body body = dr_body_in(space, &query->body);
-    if (query->pinned_within > 0) {
-        body.radius = body.has_usual_radius ? 0 : body.radius;
-        body.height = body.has_usual_height ? 0 : body.height;
-    }
-    return body;
-}
-
 void dr_fairness_begin(dr_fairness *fairness, const dr_surroundings *surroundings,
                        const dr_placement_query *query, int64_t budget) {
     assert(surroundings->viewer_count <= DR_MAX_PLAYERS);
@@ -55,7 +44,8 @@ void dr_fairness_begin(dr_fairness *fairness, const dr_surroundings *surrounding
     fairness->space = space;
     fairness->size = query->size < 1 ? 1 : (int32_t)query->size;
     fairness->size_rule = DR_SIZE_ONLY_FITS;
-    fairness->body = body_to_fit(space, query);
+    fairness->body =
+        query->pinned_within > 0 ? dr_body_as_asked(query->body) : dr_body_in(space, &query->body);
     fairness->seed = 0;
     fairness->dry_run = false;
     fairness->work = (dr_work){0, budget};

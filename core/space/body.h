@@ -28,6 +28,14 @@ static inline bool dr_body_walks(const dr_body *body) {
     return !body->moves || body->moves & DIRECTOR_MOVES_WALK;
 }
 
+/* With only the room that the rules ask for. That is all that it needs on a flat level, or when it
+ * was given a place, as an item by a wall is. */
+static inline dr_body dr_body_as_asked(dr_body body) {
+    body.radius = body.has_usual_radius ? 0 : body.radius;
+    body.height = body.has_usual_height ? 0 : body.height;
+    return body;
+}
+
 /* Equal for bodies that can go the same ways. */
 static inline uint64_t dr_body_key(const dr_body *body) {
     const double numbers[] = {body->radius, body->height, body->climb, body->drop};

@@ -166,6 +166,9 @@ typedef struct dr_space_type {
      * is for something else. A way leads to where the flood began, and on to the target. */
     dr_way (*ask_flood)(dr_space *space, const dr_location *location, int64_t allowed,
                         int64_t *work);
+    /* After a restore: fills it as far as has been paid for, if it is for a body that walks `size`
+     * spacings wide. Otherwise the first `ask_flood` would, in the middle of play. */
+    void (*refill_flood)(dr_space *space, const dr_body *body, int32_t size);
     /* Whether a location is on the same side of the walls as the sampling's centre. */
     bool (*is_beside_centre)(const dr_space *space, const dr_location *location, int64_t *work);
 
@@ -236,10 +239,7 @@ static inline uint8_t dr_ground_objection(const dr_body *body, uint8_t flags) {
 
 /* A kind's body as it is in this space. */
 static inline dr_body dr_body_in(const dr_space *space, const dr_body *given) {
-    dr_body body = *given;
-    body.radius = body.has_usual_radius && !space->has_heights ? 0 : body.radius;
-    body.height = body.has_usual_height && !space->has_heights ? 0 : body.height;
-    return body;
+    return space->has_heights ? *given : dr_body_as_asked(*given);
 }
 
 /* The room that a kind with that body and `size` takes up at a position. */

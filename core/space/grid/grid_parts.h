@@ -94,6 +94,7 @@ dr_way dr_grid_ask_flood(dr_space *base, const dr_location *location, int64_t al
 void dr_grid_forget_flood(dr_grid_space *space);
 /* Forgets the flood if it depends on the flags of a cell that `changed` has. */
 void dr_grid_note_change(dr_grid_space *space, dr_cell cell, uint8_t changed);
+void dr_grid_refill_flood(dr_space *base, const dr_body *body, int32_t size);
 bool dr_grid_is_beside_centre(const dr_space *base, const dr_location *location, int64_t *work);
 
 /* pockets.c */

@@ -97,6 +97,7 @@ static const dr_space_type grid_space_type = {
     .find_way = dr_grid_find_way,
     .begin_flood = dr_grid_begin_flood,
     .ask_flood = dr_grid_ask_flood,
+    .refill_flood = dr_grid_refill_flood,
     .is_beside_centre = dr_grid_is_beside_centre,
     .mark_reached = dr_grid_mark_reached,
     .ground = dr_grid_ground,

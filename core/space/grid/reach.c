@@ -117,10 +117,24 @@ void dr_grid_begin_flood(dr_space *base, const dr_location *location) {
 }
 
 /* A plan that was read from a save may be anyone's. */
+static bool has_flood_for(const dr_grid_space *space, uint64_t gait) {
+    const dr_flood_plan *plan = &space->plan;
+    return space->base.level && plan->half && plan->half <= dr_flood_widest(&space->grid) &&
+           plan->gait == gait && dr_grid_contains(&space->grid, plan->start);
+}
+
+void dr_grid_refill_flood(dr_space *base, const dr_body *body, int32_t size) {
+    dr_grid_space *space = (dr_grid_space *)base;
+    if (!base->level)
+        return;
+    dr_gait gait = dr_gait_of(&space->terrain, body, size);
+    if (has_flood_for(space, dr_gait_key(&gait)))
+        dr_flood_fill(&space->flood, &gait, base->memory, &space->plan, space->paid);
+}
+
 static double drift_from_flood(const dr_grid_space *space, int64_t *work) {
     const dr_flood_plan *plan = &space->plan, *reach = &space->pass.reach;
-    if (!space->base.level || !plan->half || plan->half > dr_flood_widest(&space->grid) ||
-        plan->gait != reach->gait || !dr_grid_contains(&space->grid, plan->start))
+    if (!has_flood_for(space, reach->gait))
         return HUGE_VAL;
     return dr_trail_length(&space->pass.gait, plan->start, reach->start,
                            DR_MOST_DRIFT * reach->walk, work);

@@ -82,6 +82,7 @@ dr_way dr_mesh_find_way(dr_space *base, const dr_location *location, int64_t *wo
 void dr_mesh_begin_flood(dr_space *base, const dr_location *location);
 dr_way dr_mesh_ask_flood(dr_space *base, const dr_location *location, int64_t allowed,
                          int64_t *work);
+void dr_mesh_refill_flood(dr_space *base, const dr_body *body, int32_t size);
 bool dr_mesh_is_beside_centre(const dr_space *base, const dr_location *location, int64_t *work);
 int64_t dr_mesh_mark_reached(const dr_space *base, dr_point target, const dr_occupants *occupants,
                              bool *reached);

@@ -178,15 +178,21 @@ dr_way dr_mesh_find_way(dr_space *base, const dr_location *location, int64_t *wo
                                                                           : DR_WAY_UNKNOWN;
 }
 
-static uint64_t key_of_walks(const dr_mesh_space *space) {
-    return (dr_body_key(&space->to_target.walker.body) ^ space->base.level->hash) | 1;
+static uint64_t key_of_walks(const dr_mesh_space *space, const dr_walker *walker) {
+    return (dr_body_key(&walker->body) ^ space->base.level->hash) | 1;
+}
+
+/* A flood that was read from a save may be anyone's. */
+static bool has_walks_for(const dr_mesh_space *space, const dr_walker *walker) {
+    return space->flood.key == key_of_walks(space, walker) &&
+           space->flood.origin.polygon < space->mesh.level->polygons.count;
 }
 
 void dr_mesh_begin_flood(dr_space *base, const dr_location *location) {
     (void)location;
     dr_mesh_space *space = (dr_mesh_space *)base;
-    space->flood = (dr_mesh_flood){key_of_walks(space), space->goal, longest_walk(space),
-                                   .walks = space->flood.walks};
+    space->flood = (dr_mesh_flood){key_of_walks(space, &space->to_target.walker), space->goal,
+                                   longest_walk(space), .walks = space->flood.walks};
     space->drift = NAN;
 }
 
@@ -198,8 +204,7 @@ static bool floods_from_goal(const dr_mesh_space *space) {
 static double drift_on_mesh(dr_mesh_space *space, int64_t *work) {
     const dr_mesh_flood *flood = &space->flood;
     double most = DR_MOST_DRIFT * longest_walk(space);
-    if (!flood->key || flood->key != key_of_walks(space) ||
-        flood->origin.polygon >= space->mesh.level->polygons.count)
+    if (!has_walks_for(space, &space->to_target.walker))
         return HUGE_VAL;
     if (floods_from_goal(space))
         return last_stretch(space);
@@ -219,10 +224,9 @@ static bool has_flooded_all(const dr_mesh_flood *flood) {
            dr_walks_are_past(&flood->walks, flood->walk);
 }
 
-static void catch_up_flood(dr_mesh_space *space) {
+static void catch_up_flood(dr_mesh_space *space, dr_walker walker) {
     dr_mesh_flood *flood = &space->flood;
     if (!flood->has_walks) {
-        dr_walker walker = space->to_target.walker;
         walker.work = 0;
         dr_walks_begin(&flood->walks, &walker, true);
         dr_walks_add_origin(&flood->walks, flood->origin, 0);
@@ -230,6 +234,15 @@ static void catch_up_flood(dr_mesh_space *space) {
     }
     while (flood->walks.walker.work < flood->paid && !has_flooded_all(flood))
         dr_walks_expand(&flood->walks);
+}
+
+void dr_mesh_refill_flood(dr_space *base, const dr_body *body, int32_t size) {
+    dr_mesh_space *space = (dr_mesh_space *)base;
+    dr_body sized = *body;
+    sized.radius = dr_radius_at_size(base, body, size);
+    dr_walker walker = dr_walker_of(&space->mesh, &sized);
+    if (has_walks_for(space, &walker))
+        catch_up_flood(space, walker);
 }
 
 dr_way dr_mesh_ask_flood(dr_space *base, const dr_location *location, int64_t allowed,
@@ -241,7 +254,7 @@ dr_way dr_mesh_ask_flood(dr_space *base, const dr_location *location, int64_t al
         space->drift = drift_on_mesh(space, work);
     if (space->drift == HUGE_VAL)
         return DR_WAY_UNKNOWN;
-    catch_up_flood(space);
+    catch_up_flood(space, space->to_target.walker);
     dr_footing at = footing_under(&space->mesh, location);
     double most = longest_walk(space) - space->drift;
     bool has_way = dr_walks_length(walks, at, 0, work) <= most;

@@ -62,6 +62,7 @@ static const dr_space_type mesh_space_type = {
     .find_way = dr_mesh_find_way,
     .begin_flood = dr_mesh_begin_flood,
     .ask_flood = dr_mesh_ask_flood,
+    .refill_flood = dr_mesh_refill_flood,
     .is_beside_centre = dr_mesh_is_beside_centre,
     .mark_reached = dr_mesh_mark_reached,
     .ground = dr_mesh_ground,

@@ -107,6 +107,7 @@ dr_way dr_spots_find_way(dr_space *base, const dr_location *location, int64_t *w
 void dr_spots_begin_flood(dr_space *base, const dr_location *location);
 dr_way dr_spots_ask_flood(dr_space *base, const dr_location *location, int64_t allowed,
                           int64_t *work);
+void dr_spots_refill_flood(dr_space *base, const dr_body *body, int32_t size);
 bool dr_spots_is_beside_centre(const dr_space *base, const dr_location *location, int64_t *work);
 bool dr_spots_can_walk_straight(const dr_space *base, const dr_mover *mover, dr_point from,
                                 dr_point to);

@@ -93,6 +93,7 @@ static const dr_space_type spots_space_type = {
     .find_way = dr_spots_find_way,
     .begin_flood = dr_spots_begin_flood,
     .ask_flood = dr_spots_ask_flood,
+    .refill_flood = dr_spots_refill_flood,
     .is_beside_centre = dr_spots_is_beside_centre,
     .mark_reached = mark_all_reached,
     .ground = ground_at_spot,

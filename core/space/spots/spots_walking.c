@@ -162,26 +162,48 @@ dr_way dr_spots_find_way(dr_space *base, const dr_location *location, int64_t *w
     return way;
 }
 
-static uint64_t key_of_trails(const dr_spots_space *space) {
-    return (dr_body_key(&space->pass.body) ^ space->set.digest) | 1;
+static uint64_t key_of_trails(const dr_spots_space *space, const dr_body *body) {
+    return (dr_body_key(body) ^ space->set.digest) | 1;
 }
 
 void dr_spots_begin_flood(dr_space *base, const dr_location *location) {
     dr_spots_space *space = (dr_spots_space *)base;
-    space->flood =
-        (dr_spots_flood){key_of_trails(space), dr_spot_at(base, location)->id, space->entry->id,
-                         walk_left_at_entry(space), .trails = space->flood.trails};
+    space->flood = (dr_spots_flood){key_of_trails(space, &space->pass.body),
+                                    dr_spot_at(base, location)->id, space->entry->id,
+                                    walk_left_at_entry(space), .trails = space->flood.trails};
 }
 
 /* The spot that the flood leads to, if it is of use for the walk from a spot; otherwise NULL. */
 static const director_spot *goal_of_flood(const dr_spots_space *space, const director_spot *spot) {
     const dr_spots_flood *flood = &space->flood;
     bool is_given;
-    if (flood->from != spot->id || flood->key != key_of_trails(space) || !space->entry ||
-        !is_within_walk(space, spot, &is_given) || is_given)
+    if (flood->from != spot->id || flood->key != key_of_trails(space, &space->pass.body) ||
+        !space->entry || !is_within_walk(space, spot, &is_given) || is_given)
         return NULL;
     int32_t index = dr_spot_set_find(&space->set, flood->to);
     return index == DR_NO_SPOT ? NULL : &space->set.spots.items[index].given;
+}
+
+/* The flood's search, as far as has been paid for. */
+static edge_search resume_flood(dr_spots_space *space, const dr_body *body,
+                                const director_spot *from, const director_spot *goal) {
+    dr_spots_flood *flood = &space->flood;
+    edge_search search = {space, &flood->trails, body, goal, flood->walk, flood->paid};
+    search.haste = haste_for(from, goal, flood->walk);
+    if (flood->arrivals != space->set.arrivals && begin_edges(&search, from))
+        follow_edges(&search);
+    flood->arrivals = space->set.arrivals;
+    return search;
+}
+
+void dr_spots_refill_flood(dr_space *base, const dr_body *body, int32_t size) {
+    dr_spots_space *space = (dr_spots_space *)base;
+    int32_t from = dr_spot_set_find(&space->set, space->flood.from);
+    int32_t to = dr_spot_set_find(&space->set, space->flood.to);
+    (void)size;
+    if (space->flood.key == key_of_trails(space, body) && from != DR_NO_SPOT && to != DR_NO_SPOT)
+        resume_flood(space, body, &space->set.spots.items[from].given,
+                     &space->set.spots.items[to].given);
 }
 
 dr_way dr_spots_ask_flood(dr_space *base, const dr_location *location, int64_t allowed,
@@ -193,11 +215,7 @@ dr_way dr_spots_ask_flood(dr_space *base, const dr_location *location, int64_t a
         quick_way(space, goal, space->entry, DR_MOST_DRIFT * space->pass.walk, work) != DR_HAS_WAY)
         return DR_WAY_UNKNOWN;
     double drift = length_of_way(&space->scratch->trails), most = walk_left_at_entry(space) - drift;
-    edge_search search = {space, &flood->trails, &space->pass.body, goal, flood->walk, flood->paid};
-    search.haste = haste_for(spot, goal, flood->walk);
-    if (flood->arrivals != space->set.arrivals && begin_edges(&search, spot))
-        follow_edges(&search);
-    flood->arrivals = space->set.arrivals;
+    edge_search search = resume_flood(space, &space->pass.body, spot, goal);
     search.budget = allowed;
     dr_way way = follow_edges(&search);
     flood->paid += allowed - search.budget;
