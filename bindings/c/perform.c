@@ -19,6 +19,7 @@ static void perform_publish(director_match *handle) {
     if (handle->context.memory.failed && count < outbox->list.count + commands->list.count)
         return;
     outbox->list.count = count;
+    dr_population_keep_orders(&handle->match->population, &handle->context.memory, commands);
     dr_commands_clear(commands);
 }
 

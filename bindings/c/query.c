@@ -233,6 +233,18 @@ static director_status query_totals(director_match *handle, const director_value
     return DIRECTOR_OK;
 }
 
+static director_status query_history(director_match *handle, const director_value *seconds,
+                                     dr_buffer *out) {
+    double span =
+        seconds->type == DIRECTOR_NIL ? DR_HISTORY_SECONDS : director_as_number(seconds, 0);
+    if (!(span > 0 && span <= DR_HISTORY_SECONDS))
+        return dr_fail(handle, DIRECTOR_INVALID_ARGUMENT,
+                       "history takes a number of seconds above 0 and up to %d",
+                       DR_HISTORY_SECONDS);
+    dr_report_history_fields(handle->match, (dr_time)(span * DR_SECOND), out);
+    return DIRECTOR_OK;
+}
+
 static director_status modules(director_match *handle, const director_value *unused,
                                dr_buffer *out) {
     (void)unused;
@@ -298,6 +310,7 @@ static const query_topic topics[] = {{"state", query_state, true},
                                      {"names", names, true},
                                      {"modules", modules, true, true},
                                      {"totals", query_totals, true},
+                                     {"history", query_history, true},
                                      {"setup", dr_query_setup, true},
                                      {"locate", locate},
                                      {"notices", query_notices},

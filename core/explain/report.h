@@ -7,6 +7,8 @@
 
 void dr_report_state_fields(const dr_match *match, dr_buffer *out);
 void dr_report_totals_fields(const dr_match *match, dr_buffer *out);
+/* Counts and sums are of the last `span`. */
+void dr_report_history_fields(const dr_match *match, dr_time span, dr_buffer *out);
 void dr_report_settings_fields(const dr_match *match, dr_buffer *out);
 void dr_report_name_fields(const dr_match *match, dr_buffer *out);
 /* Appends to a list that the caller has begun. */

@@ -3,6 +3,7 @@
 void dr_attachments_close(dr_attachments *attachments, dr_memory *memory) {
     for (uint32_t i = 0; i < attachments->list.count; i++) {
         dr_buffer_release(&attachments->list.items[i].data);
+        dr_buffer_release(&attachments->list.items[i].order);
         dr_facts_close(&attachments->list.items[i].facts, memory);
     }
     DR_RELEASE(memory, attachments->list);
@@ -16,6 +17,7 @@ dr_attachment *dr_attach(dr_attachments *attachments, dr_memory *memory, dr_atta
     } else if (!*id && DR_PUSH(memory, attachments->list)) {
         *id = attachments->list.count;
         dr_attachment_at(attachments, *id)->data.memory = memory;
+        dr_attachment_at(attachments, *id)->order.memory = memory;
     }
     return dr_attachment_at(attachments, *id);
 }
@@ -28,6 +30,16 @@ bool dr_attach_data(dr_attachments *attachments, dr_memory *memory, dr_attachmen
     dr_buffer_truncate(&attachment->data, 0);
     dr_buffer_append(&attachment->data, bytes, length);
     return !attachment->data.failed;
+}
+
+void dr_attach_order(dr_attachments *attachments, dr_memory *memory, dr_attachment_id *id,
+                     const char *bytes, size_t length) {
+    dr_attachment *attachment = dr_attach(attachments, memory, id);
+    if (!attachment)
+        return;
+    dr_buffer_truncate(&attachment->order, 0);
+    if (length <= DR_MAX_SPAWN_DATA)
+        dr_buffer_append(&attachment->order, bytes, length);
 }
 
 static bool any_table_has(const director_value *const *tables, size_t count, const char *key) {
@@ -80,6 +92,7 @@ void dr_attachments_sweep(dr_attachments *attachments, dr_memory *memory) {
         dr_attachment *attachment = dr_attachment_at(attachments, id);
         if (!attachment->marked) {
             dr_buffer_truncate(&attachment->data, 0);
+            dr_buffer_truncate(&attachment->order, 0);
             dr_facts_close(&attachment->facts, memory);
             attachment->facts = (dr_facts){0};
             attachment->next_free = attachments->first_free;
@@ -87,6 +100,24 @@ void dr_attachments_sweep(dr_attachments *attachments, dr_memory *memory) {
         }
         attachment->marked = false;
     }
+}
+
+static void read_standing_order(dr_attachments *attachments, dr_memory *memory,
+                                dr_attachment_id *id, dr_visitor *visitor) {
+    director_value bytes = {0};
+    dr_visit_value(visitor, "order", &bytes);
+    if (bytes.type == DIRECTOR_NIL)
+        return;
+    attachments->scratch.memory = memory;
+    dr_arena_reset(&attachments->scratch);
+    const director_value *order =
+        bytes.type == DIRECTOR_STRING
+            ? dr_decode(&attachments->scratch, bytes.as.string, bytes.count)
+            : NULL;
+    if (director_as_string(director_item(order, 0), NULL) && director_item(order, 1))
+        dr_attach_order(attachments, memory, id, bytes.as.string, bytes.count);
+    else
+        dr_visit_fail(visitor, "order", "is not a name with its data");
 }
 
 static void read_attachment(dr_attachments *attachments, dr_memory *memory, dr_attachment_id *id,
@@ -110,11 +141,14 @@ void dr_attachment_visit(dr_attachments *attachments, dr_memory *memory, dr_atta
                          dr_visitor *visitor) {
     if (visitor->reading) {
         read_attachment(attachments, memory, id, visitor);
+        read_standing_order(attachments, memory, id, visitor);
         return;
     }
     dr_attachment *attachment = dr_attachment_at(attachments, *id);
     if (attachment && attachment->data.length)
         dr_put_bytes(visitor->out, "data", attachment->data.bytes, attachment->data.length);
+    if (attachment && attachment->order.length && !visitor->hashing)
+        dr_put_bytes(visitor->out, "order", attachment->order.bytes, attachment->order.length);
     if (attachment && attachment->facts.list.count)
         dr_facts_visit(&attachment->facts, memory, visitor);
 }

@@ -12,6 +12,9 @@ typedef uint32_t dr_attachment_id;
 
 typedef struct dr_attachment {
     dr_buffer data; /* an encoded table, or empty */
+    /* An agent's latest order, as a list of its name and its data; or empty. It decides nothing, so
+     * it is saved but not hashed. */
+    dr_buffer order;
     dr_facts facts;
     bool marked;
     dr_attachment_id next_free;
@@ -36,6 +39,9 @@ dr_attachment *dr_attach(dr_attachments *attachments, dr_memory *memory, dr_atta
 /* Stores an encoded table. False when out of memory. */
 bool dr_attach_data(dr_attachments *attachments, dr_memory *memory, dr_attachment_id *id,
                     const char *bytes, size_t length);
+/* Replaces the order with a command's payload. One larger than DR_MAX_SPAWN_DATA leaves none. */
+void dr_attach_order(dr_attachments *attachments, dr_memory *memory, dr_attachment_id *id,
+                     const char *bytes, size_t length);
 /* Stores the entries of several tables as one, in which later tables win. A table may be NULL or
  * nil. With no entries nothing is attached. False when out of memory. */
 bool dr_attach_merged(dr_attachments *attachments, dr_memory *memory, dr_attachment_id *id,

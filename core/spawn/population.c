@@ -299,6 +299,20 @@ void dr_population_sweep(dr_population *population, dr_memory *memory) {
     dr_attachments_sweep(attachments, memory);
 }
 
+void dr_population_keep_orders(dr_population *population, dr_memory *memory,
+                               const dr_commands *commands) {
+    for (uint32_t i = 0; i < commands->list.count; i++) {
+        const dr_command *command = &commands->list.items[i];
+        int32_t index = command->type == DIRECTOR_ORDER
+                            ? dr_agents_find(&population->agents, command->id)
+                            : DR_NO_AGENT;
+        if (index != DR_NO_AGENT)
+            dr_attach_order(
+                &population->attachments, memory, &population->agents.details[index].attachment,
+                dr_buffer_text(&commands->payloads) + command->payload, command->payload_length);
+    }
+}
+
 bool dr_is_agent_field(const char *name) {
     static const char *const fields[] = {"id", "kind", "x", "y", "z", "age", "queue", "tag"};
     for (size_t i = 0; i < DR_COUNT_OF(fields); i++)

@@ -75,6 +75,9 @@ void dr_report_failed(dr_population *population, const dr_services *services, in
 /* Frees the data and facts of agents and requests that are gone. A replay may put back an agent
  * that a step despawned, so this runs before anything else in a step. */
 void dr_population_sweep(dr_population *population, dr_memory *memory);
+/* Call it as the commands are handed to the host. Each agent keeps its latest order. */
+void dr_population_keep_orders(dr_population *population, dr_memory *memory,
+                               const dr_commands *commands);
 /* Whether a name is taken, and so cannot be an agent's fact. */
 bool dr_is_agent_field(const char *name);
 /* The facts that the host has set for an agent; never NULL. */

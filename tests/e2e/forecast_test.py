@@ -1,27 +1,29 @@
-""":forecast. With DIRECTOR_SEEDS it measures the figures of docs/designers/console.md."""
-import collections
-import math
-import os
+""":forecast, and the bots that take over for it. forecast_coverage_test.py measures its bands."""
 import re
-import statistics
-import subprocess
 import unittest
 
-from program import DIRECTOR, ROOT
-from sweeping import BRAWL, SweepingTest
+from forecasting import ForecastingTest, band_of
+from sweeping import BRAWL
 
-SEEDS = int(os.environ.get("DIRECTOR_SEEDS", 0))
-FUTURES = int(os.environ.get("DIRECTOR_FUTURES", 19))
+STEAM_ID = 76561198000000000
+# A dog that would kill the player in one bite, and a bot that cannot fight back.
+KENNEL = """
+director.facts { player = { health = 100 } }
+director.kind("dog")
+director.area { min = 6, radius = 10, sight = 3 }
+director.tempo { { "calm", duration = 1000 }, { "peak", duration = 1 } }
+director.behaviour_rule("let_out", { on = "enter:calm", run = function()
+  director.spawn("dog", { data = { damage = %s } })
+end })
+director.behaviour_rule("tell", { on = "spawned:dog", run = function(ctx) %s end })
+director.sim { bot = { speed = 0, range = 0 }, kinds = { dog = { damage = 1000, speed = 2 } } }
+"""
 
 
-def band_of(title, text):
-    found = re.search(title + r".*?8 in 10: ([\d.]+) to (more than )?([\d.]+)", text)
-    return (float(found[1]), math.inf if found[2] else float(found[3])) if found else None
-
-
-class ForecastTest(SweepingTest):
-    def console(self, source, script, *arguments, **options):
-        return self.director("console", source, "--strict", *arguments, stdin=script, **options)
+class ForecastTest(ForecastingTest):
+    def forecast_of_recording(self, rules, at, script, *arguments):
+        self.director("sim", rules, "--time", at + 1, "--record", self.folder / "a.rec", *arguments)
+        return self.console(self.folder / "a.rec", script, "--at", at).stdout
 
     def test_known_pacing_is_foretold_in_a_simulated_and_a_recorded_match(self):
         rules, match = self.metronome(), self.folder / "a.rec"
@@ -35,25 +37,76 @@ class ForecastTest(SweepingTest):
             self.assertRegex(text, r"wipe +0% \(0 to 30%")
 
     def test_an_attached_game_is_forecast_and_left_as_it_was(self):
-        environment = {**os.environ, "DIRECTOR_TOKENS": str(self.folder)}
-        with subprocess.Popen([DIRECTOR, "serve", self.metronome(), "--stdio", "--console", "0"],
-                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                              text=True, env=environment) as game:
-            def call(method, params="{}"):
-                game.stdin.write(f'{{"jsonrpc":"2.0","id":1,"method":"{method}",'
-                                 f'"params":{params}}}\n')
-                game.stdin.flush()
-                return game.stdout.readline()
-
-            attach = "--connect=" + re.search(r"127.0.0.1:(\d+)", game.stderr.readline())[1]
-            self.assertIn("no player",
-                          self.console(attach, ":forecast\n", env=environment, status=1).stderr)
-            call("tick", '{"dt":1,"players":[{"id":76561198000000000,"x":0,"y":0}]}')
-            before = call("hash")
-            text = self.console(attach, ":forecast 30 9\n", env=environment).stdout
+        with self.game(self.metronome()) as game:
+            self.assertIn("no player", self.console(game, ":forecast\n", status=1).stderr)
+            game.call("tick", dt=1, players=[{"id": STEAM_ID, "x": 0, "y": 0}])
+            before = game.call("hash")
+            text = self.console(game, ":forecast 30 9\n").stdout
             self.assertAlmostEqual(band_of("next peak", text)[0], 19, delta=0.2)
-            self.assertEqual(call("hash"), before)
-            game.stdin.close()
+            self.assertIn("with no fighting to judge it by", text)
+            self.assertEqual(game.call("hash"), before)
+
+    def test_a_player_keeps_its_intensity_whatever_its_id(self):
+        rules = self.write("a.lua", """director.tempo { { "peak", duration = 99, decay = 0 } }
+          director.intensity_rule("scare", { on = "scare", run = function() return 40 end })""")
+        for player in 0, STEAM_ID:
+            with self.game(rules) as game:
+                game.call("tick", dt=1, players=[{"id": player, "x": 0, "y": 0}])
+                game.call("tick", dt=1, events=[{"name": "scare", "player": player}])
+                text = self.console(game, ":forecast 5 9\n").stdout
+                self.assertEqual(band_of("mean intensity", text), (40, 40))
+
+    def test_agents_keep_their_orders_and_their_data(self):
+        for damage, order, wipe in [(1, "", 100), (1, 'director.order(ctx.event.agent, "idle")', 0),
+                                    (0, "", 0)]:
+            rules = self.write("a.lua", KENNEL % (damage, order))
+            self.assertRegex(self.forecast_of_recording(rules, 1, ":forecast 15 9\n"),
+                             rf"wipe +{wipe}%")
+
+    def test_an_order_is_saved_but_not_hashed(self):
+        hashes = set()
+        for order in "idle", "flee":
+            rules = self.write("a.lua", KENNEL % (2, """director.order(ctx.event.agent,
+              ctx.world.order, { radius = 3 })""") + 'director.facts { world = { order = "" } }')
+            with self.game(rules) as game:
+                game.call("tick", dt=1, players=[{"id": 1, "x": 0, "y": 0}], facts={"order": order},
+                          events=[{"name": "bark", "player": 1, "amount": 5}])
+                game.call("tick", dt=1, facts={"order": "none"})
+                hashes.add(game.call("hash")["hash"])
+                game.call("restore", save=game.call("save")["save"])
+                whole, late = (game.call("query", topic="history", argument=seconds)
+                               for seconds in (None, 1))
+            self.assertEqual(whole["agents"], [{"id": 1, "facts": {}, "data": {"damage": 2},
+                                                "order": order, "order_data": {"radius": 3}}])
+            self.assertEqual(whole["players"][0]["events"]["bark"],
+                             {"latest": 0.1, "count": 1, "sum": 5})
+            self.assertEqual(late["events"]["bark"], {"latest": 0.1, "count": 0, "sum": 0})
+        self.assertEqual(len(hashes), 1)
+
+    def test_the_dead_come_back_on_time(self):
+        rules = self.write("a.lua", """director.facts { player = { health = 100 } }
+          director.tempo { { "calm", duration = 1000 } }
+          director.sim { bot = { respawn = 20 }, reactions = { { every = 1, hurt = 1000 } } }""")
+        text = self.forecast_of_recording(rules, 16, ":forecast 3 9\n:forecast 9 9\n")
+        self.assertEqual(re.findall(r"wipe +(\d+)%", text), ["0", "100"])
+
+    def test_the_players_skill_is_judged_from_their_play(self):
+        rules = self.write("a.lua", BRAWL)
+        weak, strong = (
+            re.search(r"skill ([\d.]+) to ([\d.]+), judged",
+                      self.forecast_of_recording(rules, 100, ":forecast 1 9\n", "--skill", skill))
+            for skill in (0.1, 0.9))
+        self.assertLess(float(weak[2]), float(strong[1]))
+        self.assertIn("of skill 0.3\n",
+                      self.console(self.folder / "a.rec", ":forecast 1 9 0.3\n", "--at", 9).stdout)
+
+    def test_bots_do_not_go_back_to_an_objective_that_was_announced(self):
+        self.write("rules/level.txt", "S" + "." * 10 + "E" + "." * 30 + "A\n\nA = alarm\n")
+        rules = self.metronome("""director.level { file = "level.txt" }
+          director.sim { ends_on = "round", reactions = { { on = "rung", wait = 30 } },
+            objectives = { { markers = "alarm", seconds = 60, post = "rung" }, "exit" } }""")
+        text = self.forecast_of_recording(rules, 80, ":forecast 1 9 0.5\n:forecast 11 9 0.5\n")
+        self.assertEqual(re.findall(r"the run ends +(\d+)%", text), ["100"])
 
     def test_futures_differ_and_the_weak_are_likelier_to_be_wiped(self):
         rules = self.write("a.lua", BRAWL)
@@ -68,16 +121,14 @@ class ForecastTest(SweepingTest):
         self.write("rules/level.txt", "S" + "." * 10 + "A" + "." * 60 + "E\n\nA = alarm\n")
         rules = self.metronome("""director.level { file = "level.txt" }
           director.sim { objectives = { "alarm", "exit" }, ends_on = "round" }""")
-        self.director("sim", rules, "--time", 16, "--record", self.folder / "a.rec")
-        text = self.console(self.folder / "a.rec", ":forecast 10 9\n", "--at", 15).stdout
+        text = self.forecast_of_recording(rules, 15, ":forecast 10 9\n")
         self.assertRegex(text, r"the run ends +100%")
 
     def test_the_games_timers_carry_on_and_do_not_start_again(self):
         rules = self.metronome("""director.sim { reactions = {
           { first = 5, once = true, hurt = 1000 }, { every = 30, hurt = 1000 } } }""")
-        self.director("sim", rules, "--time", 46, "--record", self.folder / "a.rec")
-        text = self.console(self.folder / "a.rec", ":forecast 10 9\n:forecast 20 9\n", "--at", 45)
-        self.assertEqual(re.findall(r"wipe +(\d+)%", text.stdout), ["0", "100"])
+        text = self.forecast_of_recording(rules, 45, ":forecast 10 9\n:forecast 20 9\n")
+        self.assertEqual(re.findall(r"wipe +(\d+)%", text), ["0", "100"])
 
     def test_mistakes_and_errors_are_told(self):
         rules = self.metronome("""director.behaviour_rule("boom", { on = "enter:peak",
@@ -86,39 +137,6 @@ class ForecastTest(SweepingTest):
                             ("9 9 -1", "skill must be 0 to 1"), ("soon", "expected a number"),
                             ("30 9", "boom (in 9 of the futures)")]:
             self.assertIn(cause, self.console(rules, f":forecast {line}\n", status=1).stderr)
-
-    def score(self, text, at, held):
-        """Holds a forecast of 60 s against the 60 s that follow it in the console's text."""
-        for after in 30, 60:
-            band = re.search(rf"^ +{after} s .* (\d+) to (\d+)$", text, re.M)
-            real = re.search(rf"^{at + after}\.0 s .* intensity ([\d.]+)", text, re.M)
-            if band and real:
-                low, high = int(band[1]), int(band[2])
-                inside = low <= round(float(real[1])) <= high
-                held["intensity"].append(inside)
-                held["the same, in a band clear of 0 and 100"] += [inside] * (0 < low < high < 100)
-        peak = re.search(r"^\[ *([\d.]+)\] phase peak ", text.split("wipe")[1], re.M)
-        band = band_of("next peak", text)
-        if band:
-            held["next peak"].append(
-                band[0] - 0.05 <= (float(peak[1]) - at if peak else math.inf) <= band[1] + 0.05)
-
-    @unittest.skipUnless(SEEDS, "DIRECTOR_SEEDS is not set")
-    def test_the_band_holds_what_happens_eight_times_in_ten(self):
-        match = self.folder / "a.rec"
-        for example in os.environ.get("DIRECTOR_EXAMPLES", "coop shooter").split():
-            rules = ROOT / "examples" / example
-            held = {way: collections.defaultdict(list) for way in ("simulated", "recorded")}
-            for seed in range(1, SEEDS + 1):
-                at = 30 + seed * 37 % 240
-                script = f":forecast 60 {FUTURES}\n:run 30\n:run 30\n"
-                text = self.console(rules, script, "--at", at, "--seed", seed, "--record", match)
-                self.score(text.stdout, at, held["simulated"])
-                self.score(self.console(match, script, "--at", at).stdout, at, held["recorded"])
-            for way, results in held.items():
-                print(example, way, {name: f"{sum(each)} of {len(each)}"
-                                     for name, each in results.items()})
-                self.assertGreater(statistics.mean(results["intensity"]), 0.8 - 1.2 / SEEDS ** 0.5)
 
 
 if __name__ == "__main__":

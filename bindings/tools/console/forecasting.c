@@ -67,11 +67,11 @@ static void print_chance(const char *title, const director_value *chance) {
 
 static void print_forecast(const director_value *forecast) {
     double players = console_number(forecast, "players");
-    printf("Intensity in the %g s after %s, in %g futures played by %g bot%s of skill %g\n",
+    printf("Intensity in the %g s after %s, in %g futures played by %g bot%s of skill %s\n",
            console_number(forecast, "seconds"),
            cli_show_clock(console_number(forecast, "time")).text,
            console_number(forecast, "played"), players, players == 1 ? "" : "s",
-           console_number(forecast, "skill"));
+           console_text(forecast, "skill"));
     print_intensities(director_field(forecast, "intensity"));
     print_band("mean intensity", director_field(forecast, "mean_intensity"), 1);
     print_next_peak(forecast);

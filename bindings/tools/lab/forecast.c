@@ -2,6 +2,7 @@
 
 #include "bindings/tools/lab/future.h"
 #include "bindings/tools/lab/gauge.h"
+#include "bindings/tools/lab/skill_guess.h"
 #include "bindings/tools/session/snapshot.h"
 #include "bindings/tools/sim/ending.h"
 
@@ -21,25 +22,41 @@ struct cli_forecast {
     cli_snapshot snapshot;
     char peak[CLI_MAX_MEASURE_NAME];
     double time;
+    uint64_t seed; /* from the save, so that no two moments share their luck */
     dr_sim_config bots;
+    bool guesses_skill; /* the players are unknown, and the futures wait for the trials */
+    cli_skill_guess guess;
+    uv_work_t trials[CLI_SKILL_TRIALS];
+    size_t trials_done;
     size_t count, done;
     atomic_bool abandoned;
     job jobs[];
 };
 
+/* The futures share out what is not known of the players' skill. */
+static double skill_in(const cli_forecast *forecast, size_t future) {
+    if (!forecast->guesses_skill)
+        return forecast->bots.skill;
+    return cli_skill_guess_quantile(&forecast->guess,
+                                    (double)(future + 1) / (double)(forecast->count + 1));
+}
+
 static void play(uv_work_t *work) {
     const cli_forecast *forecast = work->data;
     job *own = (job *)work;
     cli_setup setup = forecast->snapshot.setup;
-    setup.config.seed = dr_mix((uint64_t)(own - forecast->jobs) + 1);
+    setup.config.seed = dr_mix(forecast->seed + (uint64_t)(own - forecast->jobs));
+    if (forecast->guesses_skill)
+        setup.bots.skill = skill_in(forecast, (size_t)(own - forecast->jobs));
     if (!forecast->abandoned)
-        cli_play_future(&own->future, &setup, forecast->options.seconds, forecast->peak,
-                        &forecast->abandoned);
+        cli_play_future(&own->future, &setup, forecast->guesses_skill, forecast->options.seconds,
+                        forecast->peak, &forecast->abandoned);
 }
 
 static void free_if_over(cli_forecast *forecast) {
     if (!forecast->abandoned || !cli_forecast_is_done(forecast))
         return;
+    cli_skill_guess_close(&forecast->guess);
     cli_snapshot_close(&forecast->snapshot);
     free(forecast);
 }
@@ -49,6 +66,29 @@ static void after_play(uv_work_t *work, int status) {
     cli_forecast *forecast = work->data;
     forecast->done++;
     free_if_over(forecast);
+}
+
+static void start_futures(cli_forecast *forecast, uv_loop_t *loop) {
+    for (size_t i = 0; i < forecast->count; i++) {
+        forecast->jobs[i].work.data = forecast;
+        uv_queue_work(loop, &forecast->jobs[i].work, play, after_play);
+    }
+}
+
+static void try_skill(uv_work_t *work) {
+    cli_forecast *forecast = work->data;
+    if (!forecast->abandoned)
+        cli_skill_guess_play(&forecast->guess, (size_t)(work - forecast->trials),
+                             &forecast->snapshot.setup, &forecast->abandoned);
+}
+
+static void after_trial(uv_work_t *work, int status) {
+    (void)status;
+    cli_forecast *forecast = work->data;
+    if (++forecast->trials_done < forecast->guess.trial_count)
+        return;
+    cli_skill_guess_finish(&forecast->guess);
+    start_futures(forecast, work->loop);
 }
 
 static bool check(cli_forecast_options options, char *message, size_t capacity) {
@@ -73,7 +113,10 @@ static bool try_out(cli_forecast *forecast, char *message, size_t capacity) {
         (void)cli_choose_peak(game.match, NULL, NULL, forecast->peak);
         forecast->time = director_time(game.match);
         forecast->bots = dr_sim_config_in_use(game.sim);
+        forecast->guesses_skill = !setup->saved->bots && setup->bots.skill < 0;
     }
+    if (forecast->guesses_skill)
+        cli_skill_guess_open(&forecast->guess, &game);
     if (sound && dr_sim_ending(game.sim)) {
         dr_format(message, capacity, "the run has ended, on \"%s\"", dr_sim_ending(game.sim));
         sound = false;
@@ -99,10 +142,15 @@ cli_forecast *cli_forecast_start(cli_loop *loop, cli_connection *connection,
         cli_forecast_close(forecast);
         return NULL;
     }
-    for (; forecast->count < count; forecast->count++) {
-        forecast->jobs[forecast->count].work.data = forecast;
-        uv_queue_work(&loop->uv, &forecast->jobs[forecast->count].work, play, after_play);
+    const dr_buffer *save = &forecast->snapshot.saved.save;
+    forecast->seed = dr_hash(0, save->bytes, save->length);
+    forecast->count = count;
+    for (size_t i = 0; i < forecast->guess.trial_count; i++) {
+        forecast->trials[i].data = forecast;
+        uv_queue_work(&loop->uv, &forecast->trials[i], try_skill, after_trial);
     }
+    if (forecast->guess.trial_count == 0)
+        start_futures(forecast, &loop->uv);
     return forecast;
 }
 
@@ -210,6 +258,18 @@ static void put_chances(dr_buffer *out, const cli_forecast *forecast) {
     dr_put_number(out, "errors", troubled);
 }
 
+static void put_skill(dr_buffer *out, const cli_forecast *forecast) {
+    char text[96];
+    if (forecast->guesses_skill)
+        dr_format(text, sizeof text, "%.2f to %.2f, %s", skill_in(forecast, 0),
+                  skill_in(forecast, forecast->count - 1),
+                  forecast->guess.is_judged ? "judged from the play so far"
+                                            : "with no fighting to judge it by");
+    else
+        dr_format(text, sizeof text, "%g", forecast->bots.skill);
+    dr_put_string(out, "skill", text);
+}
+
 void cli_forecast_put(const cli_forecast *forecast, dr_buffer *out) {
     dr_begin_table(out, NULL);
     dr_put_integer(out, "done", (int64_t)forecast->done);
@@ -218,7 +278,7 @@ void cli_forecast_put(const cli_forecast *forecast, dr_buffer *out) {
         dr_put_number(out, "time", forecast->time);
         dr_put_number(out, "seconds", forecast->options.seconds);
         dr_put_integer(out, "players", forecast->bots.players);
-        dr_put_number(out, "skill", forecast->bots.skill);
+        put_skill(out, forecast);
         dr_put_string(out, "peak_phase", forecast->peak);
         put_intensities(out, forecast);
         put_spread(out, "mean_intensity", forecast, offsetof(cli_future, mean_intensity));

@@ -8,7 +8,8 @@ typedef struct cli_forecast cli_forecast;
 
 typedef struct cli_forecast_options {
     double seconds, futures;
-    double skill; /* negative leaves the bots as they are, or as the rules describe them */
+    double
+        skill; /* negative leaves a simulated match's bots as they are, and judges other players */
 } cli_forecast_options;
 
 #define CLI_FORECAST_DEFAULTS ((cli_forecast_options){120, 49, -1})

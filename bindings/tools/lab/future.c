@@ -1,6 +1,7 @@
 #include "bindings/tools/lab/future.h"
 
 #include "bindings/tools/sim/ending.h"
+#include "bindings/tools/sim/take_over.h"
 
 #include <math.h>
 #include <string.h>
@@ -63,13 +64,16 @@ static void play(outlook *self, cli_game *game, const atomic_bool *abandoned) {
     future->wiped = dr_sim_get_totals(game->sim)->wipes > before.wipes;
 }
 
-void cli_play_future(cli_future *future, const cli_setup *setup, double seconds, const char *peak,
-                     const atomic_bool *abandoned) {
+void cli_play_future(cli_future *future, const cli_setup *setup, bool varied, double seconds,
+                     const char *peak, const atomic_bool *abandoned) {
     cli_game game;
     *future = (cli_future){.next_peak = INFINITY};
     for (size_t i = 0; i <= CLI_FUTURE_PARTS; i++)
         future->intensity[i] = NAN;
-    if (cli_game_open(&game, setup) && cli_game_add_bots(&game, setup))
+    bool opened = cli_game_open(&game, setup) && cli_game_add_bots(&game, setup);
+    if (opened && varied)
+        dr_sim_vary_bots(game.sim);
+    if (opened)
         play(&(outlook){future, peak, .seconds = seconds}, &game, abandoned);
     else
         dr_format(future->error, sizeof future->error, "%s", game.message);

@@ -19,8 +19,9 @@ typedef struct cli_future {
     char error[1024]; /* why it was not; or else the first new error in a rule; or "" */
 } cli_future;
 
-/* Safe on any thread. It stops early once `abandoned` is set. */
-void cli_play_future(cli_future *future, const cli_setup *setup, double seconds, const char *peak,
-                     const atomic_bool *abandoned);
+/* Safe on any thread. It stops early once `abandoned` is set. `varied` is for bots that stand in
+ * for unknown players: see dr_sim_vary_bots. */
+void cli_play_future(cli_future *future, const cli_setup *setup, bool varied, double seconds,
+                     const char *peak, const atomic_bool *abandoned);
 
 #endif

@@ -84,7 +84,7 @@ static void follow_order(dr_sim *sim, sim_agent *agent, sim_bot *nearest, double
 
 /* A racer that was in front of a bot and is now behind it has been overtaken. */
 static void watch_for_overtake(dr_sim *sim, sim_agent *agent, sim_bot *bot) {
-    uint64_t bit = UINT64_C(1) << (sim_id(sim, bot) - 1);
+    uint64_t bit = UINT64_C(1) << (bot - sim->state.bots.items);
     const sim_walker *racer = &agent->walker, *walker = &bot->walker;
     double lead = (racer->at.x - walker->at.x) * walker->heading_x +
                   (racer->at.y - walker->at.y) * walker->heading_y;

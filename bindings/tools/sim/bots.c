@@ -8,7 +8,7 @@
 void dr_sim_report_bot(dr_sim *sim, const sim_bot *bot) {
     const sim_walker *walker = &bot->walker;
     dr_sim_note(sim,
-                director_set_player(sim->match, sim_id(sim, bot), walker->at.x, walker->at.y,
+                director_set_player(sim->match, sim_id(bot), walker->at.x, walker->at.y,
                                     walker->at.z, atan2(walker->heading_y, walker->heading_x)));
 }
 
@@ -17,8 +17,7 @@ void dr_sim_report_bot(dr_sim *sim, const sim_bot *bot) {
     (sim_traits(sim, bot)->figure * \
      dr_sim_grown(sim, bot, &sim_traits(sim, bot)->growth, sim_traits(sim, bot)->growth.figure))
 
-/* The nearest enemy in sight that is in range, or that has the bot in its own. */
-static sim_agent *find_enemy(dr_sim *sim, sim_bot *bot) {
+sim_agent *dr_sim_find_enemy(dr_sim *sim, sim_bot *bot) {
     double range = bot->hidden ? 0 : GROWN(sim, bot, range), least = HUGE_VAL;
     sim_agent *nearest = NULL;
     SIM_EACH(sim_agent, agent, sim->state.agents) {
@@ -189,7 +188,7 @@ static void move(dr_sim *sim, sim_bot *bot, const sim_agent *enemy, double dt) {
 
 void dr_sim_step_bot(dr_sim *sim, sim_bot *bot, double dt) {
     dr_sim_step_health(sim, bot);
-    sim_agent *enemy = bot->condition == SIM_STANDING ? find_enemy(sim, bot) : NULL;
+    sim_agent *enemy = bot->condition == SIM_STANDING ? dr_sim_find_enemy(sim, bot) : NULL;
     update_fighting(sim, bot, enemy != NULL);
     if (bot->condition != SIM_STANDING)
         return;

@@ -23,7 +23,7 @@ static void wound(dr_sim *sim, sim_bot *bot, sim_agent *enemy, const sim_shot *s
     if (enemy->wounds < enemy->kind->health * enemy->scale.health)
         return;
     sim->state.totals.kills++;
-    dr_sim_note(sim, director_agent_killed(sim->match, enemy->id, sim_id(sim, bot)));
+    dr_sim_note(sim, director_agent_killed(sim->match, enemy->id, sim_id(bot)));
     dr_sim_forget_agent(sim, enemy);
     dr_sim_happen(sim, "kill", dr_name(&sim->names, enemy->kind_name), bot);
 }

@@ -84,9 +84,10 @@ static void take_order(dr_sim *sim, sim_agent *agent, const director_command *co
                     : order.name == SIM_FLEE   ? FLEE_METRES
                     : order.name == SIM_SEARCH ? SEARCH_METRES
                                                : 0;
-    double bot = order_number(command, "player", 0);
+    const sim_bot *bot = sim_find_bot(
+        sim, director_as_integer(director_field(command->data, "player"), DIRECTOR_NOBODY));
     dr_point at = agent->walker.at;
-    order.bot = bot >= 1 && bot <= DR_SIM_MAX_BOTS ? (uint32_t)bot : 0;
+    order.bot = bot ? (uint32_t)(bot - sim->state.bots.items) + 1 : 0;
     order.radius = fmax(0, order_number(command, "radius", metres * sim->settings->metre));
     order.has_place = !isnan(order_number(command, "x", NAN) + order_number(command, "y", NAN));
     order.place = dr_sim_nearest_open(&sim->terrain, (dr_point){order_number(command, "x", at.x),

@@ -44,7 +44,7 @@ void dr_sim_set(dr_sim *sim, sim_bot *bot, const sim_declared_fact *fact, direct
         value = director_integer((int64_t)value.as.number);
     kept->value = value;
     const char *name = dr_name(&sim->names, fact->name);
-    dr_sim_note(sim, director_set_fact(sim->match, sim_id(sim, owner), name, value));
+    dr_sim_note(sim, director_set_fact(sim->match, sim_id(owner), name, value));
 }
 
 void dr_sim_add(dr_sim *sim, sim_bot *bot, const sim_declared_fact *fact, double amount) {
@@ -59,9 +59,9 @@ void dr_sim_add(dr_sim *sim, sim_bot *bot, const sim_declared_fact *fact, double
 director_status dr_sim_pin_fact(dr_sim *sim, director_player_id bot, const char *name,
                                 director_value value) {
     dr_sim_begin(sim);
-    if (bot != DIRECTOR_WORLD && (bot < 1 || bot > sim->state.bots.count))
+    sim_bot *owner = sim_find_bot(sim, bot);
+    if (bot != DIRECTOR_WORLD && !owner)
         return dr_sim_fail(sim, DIRECTOR_NOT_FOUND, "there is no bot %lld", (long long)bot);
-    sim_bot *owner = bot == DIRECTOR_WORLD ? NULL : &sim->state.bots.items[bot - 1];
     if (value.type == DIRECTOR_NIL) {
         sim_fact *pinned = name ? find(sim, owner, dr_find_name(&sim->names, name)) : NULL;
         if (pinned)
@@ -87,7 +87,7 @@ void dr_sim_each_pin(const dr_sim *sim,
         const sim_ledger *ledger = bot ? &sim->state.bots.items[bot - 1].ledger : &sim->state.world;
         SIM_EACH(const sim_fact, fact, ledger->facts) {
             if (fact->pinned)
-                visit(user, bot ? (director_player_id)bot : DIRECTOR_WORLD,
+                visit(user, bot ? sim->state.bots.items[bot - 1].id : DIRECTOR_WORLD,
                       dr_name(&sim->names, fact->name));
         }
     }

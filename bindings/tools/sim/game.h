@@ -42,6 +42,7 @@ typedef enum sim_condition { SIM_STANDING, SIM_DOWN, SIM_DEAD } sim_condition;
 typedef enum sim_mood { SIM_STEADY, SIM_STRAYING, SIM_RUSHING } sim_mood;
 
 typedef struct sim_bot {
+    director_player_id id; /* from 1, unless it took over from a player */
     sim_walker walker;
     sim_ledger ledger;
     dr_random random;
@@ -57,7 +58,7 @@ typedef struct sim_bot {
 
 typedef struct sim_order {
     uint32_t name;
-    uint32_t bot; /* its id, or 0 */
+    uint32_t bot; /* its index plus one, or 0 */
     bool has_place;
     dr_point place;
     double radius;
@@ -110,7 +111,7 @@ typedef struct sim_state {
     director_key ending; /* 0 while the run lasts */
     sim_ledger world;
     sim_quest quest;
-    DR_ARRAY(sim_bot) bots;     /* a bot's id is its index plus one */
+    DR_ARRAY(sim_bot) bots;
     DR_ARRAY(sim_agent) agents; /* oldest first */
 } sim_state;
 
@@ -141,8 +142,23 @@ struct dr_sim {
     for (type *item = (array).items; item && item < (array).items + (array).count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-static inline director_player_id sim_id(const dr_sim *sim, const sim_bot *bot) {
-    return bot ? bot - sim->state.bots.items + 1 : DIRECTOR_NOBODY;
+static inline director_player_id sim_id(const sim_bot *bot) {
+    return bot ? bot->id : DIRECTOR_NOBODY;
+}
+
+/* NULL if there is none. */
+static inline sim_bot *sim_find_bot(const dr_sim *sim, director_player_id id) {
+    SIM_EACH(sim_bot, bot, sim->state.bots) {
+        if (bot->id == id)
+            return bot;
+    }
+    return NULL;
+}
+
+/* When an event was last posted, from a table of the "history" query; -1 for never. */
+static inline double sim_latest(const director_value *history, const char *event) {
+    const director_value *posted = director_field(director_field(history, "events"), event);
+    return director_as_number(director_field(posted, "latest"), -1);
 }
 
 static inline const sim_bot_settings *sim_traits(const dr_sim *sim, const sim_bot *bot) {
@@ -172,6 +188,8 @@ static inline bool sim_is_target(const sim_agent *agent) {
 }
 
 #define SIM_EYE_METRES 1.6
+/* How far off director.sim may be about people, as a factor either way. */
+#define SIM_WIDEST_MISJUDGING 1.5
 
 /* From the eyes of someone at one point to those of someone at another. */
 static inline bool sim_sees(const dr_sim *sim, dr_point from, dr_point to) {
@@ -196,6 +214,8 @@ static inline double sim_stride(const dr_sim *sim, const sim_agent *agent, doubl
 
 /* Remembers the first failure of a call into the director. */
 void dr_sim_note(dr_sim *sim, director_status status);
+/* Removes the last bot. Telling the director is up to the caller. */
+void dr_sim_drop_bot(dr_sim *sim);
 void dr_sim_release_state(dr_sim *sim, sim_state *state);
 /* Begins again if the match has been given another level. */
 void dr_sim_notice_new_level(dr_sim *sim);
@@ -232,7 +252,7 @@ void dr_sim_post(dr_sim *sim, const char *name, const sim_bot *bot, const sim_ag
 /* Tells both the director and the reactions of something that an agent did. */
 void dr_sim_announce(dr_sim *sim, const char *name, sim_bot *bot, const sim_agent *agent);
 /* For a match that others have played so far: puts each timer where it might have got to. */
-void dr_sim_guess_timers(dr_sim *sim);
+void dr_sim_guess_timers(dr_sim *sim, const director_value *history);
 /* Runs the reactions that wait for a time or a condition. */
 void dr_sim_step_reactions(dr_sim *sim);
 
@@ -255,10 +275,17 @@ dr_point dr_sim_spot_near(dr_sim *sim, dr_random *random, dr_point centre, doubl
 void dr_sim_begin_quest(dr_sim *sim);
 /* Forgets the goal, so that the next step picks one and plans a trail from this point. */
 void dr_sim_resume_quest(dr_sim *sim, dr_point from);
+/* Picks the goal at once, for a team that is already on its way, and keeps the checkpoint. */
+void dr_sim_join_quest(dr_sim *sim, dr_point from);
 void dr_sim_step_quest(dr_sim *sim, double dt);
 void dr_sim_follow_trail(dr_sim *sim, sim_bot *bot, double distance);
 /* How far a bot has to go. */
 double dr_sim_distance_left(const dr_sim *sim, const sim_bot *bot);
+
+/* ---- whereabouts.c ---- */
+
+/* Sets the quest's objective and checkpoint, for a match that others have played so far. */
+void dr_sim_guess_objective(dr_sim *sim, const sim_walker *leader, const director_value *history);
 
 /* ---- markers.c ---- */
 
@@ -307,6 +334,8 @@ void dr_sim_search(dr_sim *sim, sim_agent *agent, dr_point place, double radius,
 /* ---- bots.c and health.c ---- */
 
 void dr_sim_step_bot(dr_sim *sim, sim_bot *bot, double dt);
+/* The nearest enemy in sight that is in range, or that has the bot in its own; or NULL. */
+sim_agent *dr_sim_find_enemy(dr_sim *sim, sim_bot *bot);
 void dr_sim_report_bot(dr_sim *sim, const sim_bot *bot);
 /* The nearest bot in a condition, or NULL. */
 sim_bot *dr_sim_nearest_bot(dr_sim *sim, dr_point point, sim_condition condition);

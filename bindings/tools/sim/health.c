@@ -33,7 +33,7 @@ static void change_condition(dr_sim *sim, sim_bot *bot, sim_condition condition)
     bot->fell_at = sim->state.time;
     bot->helped_for = 0;
     dr_sim_set(sim, bot, &sim->settings->incapacitated, director_boolean(condition == SIM_DOWN));
-    dr_sim_note(sim, director_set_alive(sim->match, sim_id(sim, bot), condition != SIM_DEAD));
+    dr_sim_note(sim, director_set_alive(sim->match, sim_id(bot), condition != SIM_DEAD));
 }
 
 static void die(dr_sim *sim, sim_bot *bot) {

@@ -123,6 +123,34 @@ double dr_sim_distance_left(const dr_sim *sim, const sim_bot *bot) {
            dr_distance(bot->walker.at, sim_waypoint(&quest->trail, index));
 }
 
+static void join_trail(const sim_route *trail, sim_bot *bot) {
+    for (uint32_t i = 0; i < trail->count; i++)
+        if (dr_distance(bot->walker.at, sim_waypoint(trail, i)) <
+            dr_distance(bot->walker.at, sim_waypoint(trail, bot->progress)))
+            bot->progress = i;
+}
+
+/* A team at its goal has done some of the work there. One that is near may have too, and then gone
+ * for an item or backed out of a fight. */
+void dr_sim_join_quest(dr_sim *sim, dr_point from) {
+    sim_quest *quest = &sim->state.quest;
+    dr_point checkpoint = quest->checkpoint;
+    bool there = false, near = false;
+    dr_sim_resume_quest(sim, from);
+    choose_goal(sim);
+    if (!quest->has_goal)
+        return;
+    SIM_EACH(sim_bot, bot, sim->state.bots) {
+        join_trail(&quest->trail, bot);
+        there |= dr_sim_distance_left(sim, bot) <= sim_reach(sim);
+        near |= dr_sim_distance_left(sim, bot) <= sim_traits(sim, bot)->notice;
+    }
+    if (there || (near && dr_random_unit(&sim->state.random) < 0.5))
+        quest->work_left *= dr_random_unit(&sim->state.random);
+    if (quest->marker >= 0)
+        quest->checkpoint = checkpoint;
+}
+
 /* A standing bot at the end of the trail, or NULL; also NULL if it must wait for the others. */
 static sim_bot *find_worker(dr_sim *sim, bool everyone) {
     sim_bot *worker = NULL;

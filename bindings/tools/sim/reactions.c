@@ -53,7 +53,7 @@ void dr_sim_post(dr_sim *sim, const char *name, const sim_bot *bot, const sim_ag
     director_event event;
     director_event_init(&event, sizeof event);
     event.name = name;
-    event.player = sim_id(sim, bot);
+    event.player = sim_id(bot);
     event.agent = agent ? agent->id : 0;
     event.amount = amount;
     event.has_position = bot != NULL;
@@ -166,16 +166,21 @@ void dr_sim_happen(dr_sim *sim, const char *name, const char *subject, sim_bot *
     dr_sim_happen_to(sim, name, subject, NULL, bot);
 }
 
-/* Runs the timer from the start of the match, with no effects. Of reactions that fire once, only
- * one that needs nothing but the time is sure to have fired. */
-static void guess_timer(dr_sim *sim, sim_ledger *ledger, uint32_t index) {
+/* A reaction that posts an event last fired when that was last posted. A timer is run on
+ * from there, or from the start of the match, with no effects. Of reactions that fire once,
+ * only one that needs nothing but the time is sure to have fired. */
+static void guess_timer(dr_sim *sim, sim_ledger *ledger, uint32_t index,
+                        const director_value *history) {
     const sim_reaction *reaction = &sim->settings->reactions[index];
     sim_timer *timer = find_timer(sim, ledger, index);
     bool timed = reaction->once ? reaction->effect.when.count == 0 : reaction->every.high > 0;
-    if (!timer || reaction->on || !timed)
+    if (!timer)
         return;
     timer->draw = dr_random_unit(&sim->state.random);
-    double first = sim_between(reaction->first, timer->draw);
+    timer->last = reaction->effect.post ? sim_latest(history, reaction->effect.post) : -1;
+    if (reaction->on || !timed)
+        return;
+    double first = timer->last >= 0 ? timer->last : sim_between(reaction->first, timer->draw);
     if (first >= sim->state.time)
         return;
     for (timer->last = first; !reaction->once;) {
@@ -188,11 +193,13 @@ static void guess_timer(dr_sim *sim, sim_ledger *ledger, uint32_t index) {
     }
 }
 
-void dr_sim_guess_timers(dr_sim *sim) {
+void dr_sim_guess_timers(dr_sim *sim, const director_value *history) {
+    const director_value *players = director_field(history, "players");
     for (uint32_t i = 0; i < sim->settings->reaction_count; i++) {
         bool personal = dr_sim_is_personal(&sim->settings->reactions[i].effect);
         for (uint32_t bot = 0; bot < (personal ? sim->state.bots.count : 1); bot++)
-            guess_timer(sim, personal ? &sim->state.bots.items[bot].ledger : &sim->state.world, i);
+            guess_timer(sim, personal ? &sim->state.bots.items[bot].ledger : &sim->state.world, i,
+                        personal ? director_item(players, bot) : history);
     }
 }
 

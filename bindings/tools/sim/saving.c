@@ -80,6 +80,7 @@ static void visit_walker(dr_sim *sim, dr_visitor *visitor, sim_walker *walker) {
 }
 
 static void visit_bot(dr_sim *sim, dr_visitor *visitor, sim_bot *bot) {
+    dr_visit_integer(visitor, "id", &bot->id, DIRECTOR_NOBODY + 1, INT64_MAX);
     visit_walker(sim, visitor, &bot->walker);
     visit_ledger(sim, visitor, &bot->ledger);
     dr_visit_point(visitor, "whim", &bot->whim);
@@ -177,6 +178,8 @@ static void visit_population(dr_sim *sim, dr_visitor *visitor, sim_state *state)
     LIST("bots", state->bots, DR_SIM_MAX_BOTS);
     for (uint32_t i = 0; i < state->bots.count; i++) {
         dr_visit_item(visitor, i);
+        if (visitor->reading)
+            state->bots.items[i].id = i + 1;
         visit_bot(sim, visitor, &state->bots.items[i]);
         dr_visit_leave(visitor);
     }

@@ -81,12 +81,16 @@ static void release_settings(dr_sim *sim, sim_settings *settings) {
 }
 
 static bool add_bot(dr_sim *sim) {
+    director_player_id id = 1;
+    while (sim_find_bot(sim, id))
+        id++;
     sim_bot *bot = DR_PUSH(&sim->memory, sim->state.bots);
     if (!bot)
         return false;
     char name[16];
     dr_format(name, sizeof name, "%u", sim->state.bots.count);
     const sim_bot *leader = &sim->state.bots.items[0];
+    bot->id = id;
     bot->random = dr_random_stream(sim->config.seed, "bot", name);
     bot->walker.at = bot == leader ? dr_sim_start(sim) : leader->walker.at;
     bot->walker.heading_x = 1;
@@ -97,13 +101,18 @@ static bool add_bot(dr_sim *sim) {
     return true;
 }
 
+void dr_sim_drop_bot(dr_sim *sim) {
+    release_bot(sim, &sim->state.bots.items[--sim->state.bots.count]);
+}
+
 static void match_bots_to_players(dr_sim *sim) {
     uint32_t players = dr_sim_config_in_use(sim).players;
     while (sim->state.bots.count < players && add_bot(sim))
         continue;
     while (sim->state.bots.count > players) {
-        dr_sim_note(sim, director_remove_player(sim->match, sim->state.bots.count));
-        release_bot(sim, &sim->state.bots.items[--sim->state.bots.count]);
+        const sim_bot *last = &sim->state.bots.items[sim->state.bots.count - 1];
+        dr_sim_note(sim, director_remove_player(sim->match, last->id));
+        dr_sim_drop_bot(sim);
     }
 }
 
@@ -136,7 +145,8 @@ static void send_views(dr_sim *sim) {
         const director_view *view = &sim->settings->bots[i].view;
         uint64_t bit = UINT64_C(1) << i;
         if (view->size || (sim->views_sent & bit))
-            dr_sim_note(sim, director_set_view(sim->match, i + 1, view->size ? view : NULL));
+            dr_sim_note(sim, director_set_view(sim->match, sim->state.bots.items[i].id,
+                                               view->size ? view : NULL));
         sim->views_sent = view->size ? sim->views_sent | bit : sim->views_sent & ~bit;
     }
 }
@@ -267,12 +277,12 @@ director_status dr_sim_tick(dr_sim *sim) {
 
 director_status dr_sim_move_bot(dr_sim *sim, director_player_id id, double x, double y, double z) {
     dr_sim_begin(sim);
-    if (id < 1 || id > sim->state.bots.count)
+    sim_bot *bot = sim_find_bot(sim, id);
+    if (!bot)
         return dr_sim_fail(sim, DIRECTOR_NOT_FOUND, "there is no bot %lld", (long long)id);
     if (!(fabs(x) < 1e9 && fabs(y) < 1e9 && fabs(z) < 1e9))
         return dr_sim_fail(sim, DIRECTOR_INVALID_ARGUMENT, "a position lies within 1e9 of zero");
     dr_sim_notice_new_level(sim);
-    sim_bot *bot = &sim->state.bots.items[id - 1];
     dr_sim_teleport(&bot->walker, dr_sim_nearest_open(&sim->terrain, (dr_point){x, y, z}));
     dr_sim_resume_quest(sim, bot->walker.at);
     dr_sim_report_bot(sim, bot);

@@ -82,7 +82,8 @@ interface Forecast {
   time: number;
   seconds: number;
   players: number;
-  skill: number;
+  /** In words: one skill, or a range and where it comes from. */
+  skill: string;
   peak_phase: string;
   intensity: (Band & { after: number })[];
   mean_intensity: Band;

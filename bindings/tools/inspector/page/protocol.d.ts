@@ -523,6 +523,27 @@ interface MeasureTotal {
   value: number;
   total: boolean;
 }
+/** `latest` is when the event was last posted, however long ago. `sum` is of its amounts. */
+interface Posted {
+  latest: number;
+  count: number;
+  sum: number;
+}
+interface PlayerHistory {
+  id: Id;
+  events: Record<string, Posted>;
+}
+/**
+ * The facts that the host has set, the data of its spawn, and its latest order. An order of
+ * more than 4 KB is not kept.
+ */
+interface AgentHistory {
+  id: Id;
+  facts: Facts;
+  data?: Data;
+  order?: string;
+  order_data?: Data;
+}
 /** `contents` is base64. */
 interface RuleFile {
   path: string;
@@ -1085,6 +1106,19 @@ interface Queries {
       starved: number;
       rules: RuleTotal[];
       measures: MeasureTotal[];
+    };
+  };
+  /**
+   * What has been posted, and what each agent has been told: what is needed, beside `state`,
+   * to carry on a restored match. Takes the seconds to count events over, up to the default of
+   * 600. Players and agents are in the order of `state`.
+   */
+  history: {
+    argument: number | null;
+    result: {
+      events: Record<string, Posted>;
+      players: PlayerHistory[];
+      agents: AgentHistory[];
     };
   };
   /**
