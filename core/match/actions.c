@@ -9,6 +9,8 @@ void dr_actions_roll_back(dr_match *match, dr_savepoint savepoint) {
     match->commands.list.count = savepoint.commands;
     match->commands.messages = savepoint.messages;
     dr_buffer_truncate(&match->commands.payloads, savepoint.payloads);
+    if (match->events.is_catching_up)
+        match->events.departures -= match->events.waiting.count - savepoint.events;
     match->events.waiting.count = savepoint.events;
     match->events.from_rules = savepoint.rule_events;
     match->population.requests.list.count = savepoint.requests;

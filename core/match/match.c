@@ -185,6 +185,7 @@ static void match_step(dr_match *match) {
 
     assert(match->actions.count == 0 && "every call was committed or rolled back");
     match->started = true;
+    dr_commands_restart_count(&match->commands);
     if (match->context->stepped)
         match->context->stepped(match->context->user);
 }

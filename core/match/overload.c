@@ -36,6 +36,23 @@ static bool deal_with(dr_match *match, dr_rule *rule, const dr_occasion *occasio
     return true;
 }
 
+/* A late call may post and signal as much as a whole step may, and takes no room from the rules
+ * that are on time. */
+static bool deal_with_apart(dr_match *match, dr_rule *rule, const dr_occasion *occasion) {
+    dr_commands *commands = &match->commands;
+    uint32_t posts = match->events.from_rules, messages = commands->messages;
+    size_t message_bytes = commands->payloads.length - commands->counted_from;
+    dr_commands_restart_count(commands);
+    match->events.from_rules = 0;
+    match->events.is_catching_up = true;
+    bool is_done = deal_with(match, rule, occasion);
+    match->events.is_catching_up = false;
+    match->events.from_rules = posts;
+    commands->messages = messages;
+    commands->counted_from = commands->payloads.length - message_bytes;
+    return is_done;
+}
+
 /* To each rule of a type whose turn it is. False when the budget has run out. */
 static bool offer_to(dr_match *match, dr_actor_type type, const dr_occasion *occasion) {
     for (uint32_t i = 0; i < match->rules.count; i++) {
@@ -45,7 +62,7 @@ static bool offer_to(dr_match *match, dr_actor_type type, const dr_occasion *occ
         int64_t before = match->work_left;
         /* The event that it was part of the way through may have been dropped. */
         rule->lag.is_partway = rule->lag.is_partway && rule->lag.next == occasion->serial;
-        rule->lag.next = occasion->serial + deal_with(match, rule, occasion);
+        rule->lag.next = occasion->serial + deal_with_apart(match, rule, occasion);
         rule->late_at = before > match->work_left ? occasion->time : rule->late_at;
         rule->lag.spent += before - match->work_left;
         if (match->work_left <= 0)
@@ -75,33 +92,29 @@ static bool begin_new_turns(dr_match *match) {
 }
 
 /* Where one spell of catching up pauses, even with budget left. Many steps' events may wait, and
- * what rules make of them must not meet all at once the limits on one step's posts and signals,
- * or on waiting requests. */
+ * what rules make of them must not all come at once, or meet the limit on waiting requests. */
 typedef struct catch_up_limits {
-    size_t posts, messages, message_bytes;
+    size_t events, commands, payload_bytes;
     uint64_t requests_made;
     uint32_t idle; /* occasions that cost no script work, as those of a disabled rule do */
 } catch_up_limits;
 
-static size_t most_of_the_room(size_t used, size_t limit) {
-    return used < limit ? used + (limit - used) * 3 / 4 : used;
-}
-
 static catch_up_limits limits_from_now(const dr_match *match) {
     const dr_requests *requests = &match->population.requests;
-    size_t waiting = dr_requests_waiting(requests);
-    return (catch_up_limits){
-        most_of_the_room(match->events.from_rules, DR_MAX_RULE_EVENTS),
-        most_of_the_room(match->commands.messages, DR_MAX_MESSAGES),
-        most_of_the_room(match->commands.payloads.length, DR_MAX_MESSAGE_BYTES),
-        requests->made + most_of_the_room(waiting, DR_MAX_REQUESTS / 2) - waiting, DR_MAX_EVENTS};
+    uint32_t waiting = dr_requests_waiting(requests);
+    uint32_t room = waiting < DR_MAX_REQUESTS / 2 ? DR_MAX_REQUESTS / 2 - waiting : 0;
+    return (catch_up_limits){match->events.waiting.count + DR_MAX_RULE_EVENTS,
+                             match->commands.list.count + DR_MAX_MESSAGES,
+                             match->commands.payloads.length + DR_MAX_MESSAGE_BYTES,
+                             requests->made + room * 3 / 4, DR_MAX_EVENTS};
 }
 
 static bool may_catch_up(const dr_match *match, const catch_up_limits *limits) {
-    return match->work_left > 0 && limits->idle > 0 && match->events.from_rules <= limits->posts &&
-           match->commands.messages <= limits->messages &&
+    return match->work_left > 0 && limits->idle > 0 &&
+           match->events.waiting.count < limits->events &&
+           match->commands.list.count < limits->commands &&
            match->population.requests.made <= limits->requests_made &&
-           match->commands.payloads.length <= limits->message_bytes;
+           match->commands.payloads.length < limits->payload_bytes;
 }
 
 void dr_overload_catch_up(dr_match *match) {

@@ -192,9 +192,9 @@ static int actions_send(lua_State *lua, int index, dr_command command, const cha
     if (!dr_commands_add_message(&script->match->commands, script->match->clock.now, command, name,
                                  &script->scratch)) {
         DR_NOTICE(&script->match->problems, "dropped", 1,
-                  "a signal or order from \"%s\" was dropped, since the tick was full", asker(lua));
+                  "a signal or order from \"%s\" was dropped, since the step was full", asker(lua));
         dr_warn(&script->match->problems, script->call->actor->is.place,
-                "a tick holds at most %d signals and orders, and 1 MB of them; more were dropped",
+                "a step holds at most %d signals and orders, and 1 MB of them; more were dropped",
                 DR_MAX_MESSAGES);
     }
     return 0;

@@ -11,8 +11,9 @@ void dr_commands_close(dr_commands *commands) {
 }
 
 void dr_commands_clear(dr_commands *commands) {
-    commands->list.count = commands->messages = 0;
+    commands->list.count = 0;
     dr_buffer_truncate(&commands->payloads, 0);
+    dr_commands_restart_count(commands);
 }
 
 bool dr_commands_reserve(dr_commands *commands) {
@@ -45,7 +46,7 @@ bool dr_commands_add_message(dr_commands *commands, dr_time now, dr_command comm
                              const char *name, const dr_buffer *data) {
     dr_buffer *payloads = &commands->payloads;
     if (commands->messages >= DR_MAX_MESSAGES ||
-        payloads->length + data->length > DR_MAX_MESSAGE_BYTES)
+        payloads->length - commands->counted_from + data->length > DR_MAX_MESSAGE_BYTES)
         return false;
     command.payload = (uint32_t)payloads->length;
     dr_begin_list(payloads, NULL);

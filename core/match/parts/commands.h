@@ -6,7 +6,7 @@
 #include "core/match/parts/check_command.h"
 #include "core/match/parts/clock.h"
 
-/* Signals and orders, which scripts can make at will, for each tick. */
+/* Signals and orders, which scripts can make at will, for each step and each late call. */
 enum { DR_MAX_MESSAGES = 1024, DR_MAX_MESSAGE_BYTES = 1 << 20 };
 
 typedef struct dr_command {
@@ -26,11 +26,19 @@ typedef struct dr_command {
 typedef struct dr_commands {
     DR_ARRAY(dr_command) list;
     dr_buffer payloads;
+    /* What counts against those limits: these, and the payloads from that offset on. */
     uint32_t messages;
+    size_t counted_from;
 } dr_commands;
 
 void dr_commands_close(dr_commands *commands);
 void dr_commands_clear(dr_commands *commands);
+/* Starts the count of signals and orders afresh. */
+static inline void dr_commands_restart_count(dr_commands *commands) {
+    commands->messages = 0;
+    commands->counted_from = commands->payloads.length;
+}
+
 /* Makes sure that the next dr_commands_add succeeds. */
 bool dr_commands_reserve(dr_commands *commands);
 bool dr_commands_add(dr_commands *commands, dr_time now, dr_command command);

@@ -9,13 +9,14 @@ void dr_events_close(dr_events *events, dr_memory *memory) {
 }
 
 bool dr_events_post(dr_events *events, dr_memory *memory, const dr_event *event) {
-    bool has_room = event->is_departure ? events->departures < DR_MAX_DEPARTURES
-                                        : dr_events_posted(events) < DR_MAX_EVENTS;
+    bool is_apart = event->is_departure || events->is_catching_up;
+    bool has_room = is_apart ? events->departures < DR_MAX_DEPARTURES
+                             : dr_events_posted(events) < DR_MAX_EVENTS;
     dr_event *copy = has_room ? DR_PUSH(memory, events->waiting) : NULL;
     if (!copy)
         return false;
     *copy = *event;
-    events->departures += event->is_departure;
+    events->departures += is_apart;
     return true;
 }
 

@@ -7,7 +7,8 @@
 
 /* Rules get a smaller share than the host, so that a flood of theirs never shuts the host out. */
 enum { DR_MAX_EVENTS = 4096, DR_MAX_RULE_EVENTS = 256 };
-/* Nor does the death of a whole crowd, whose events are counted apart. */
+/* Nor does the death of a whole crowd, whose events are counted apart. So are the posts of rules
+ * that are catching up. */
 enum { DR_MAX_DEPARTURES = 32768 };
 #define DR_MAX_AMOUNT 1e15
 
@@ -28,6 +29,7 @@ typedef DR_ARRAY(dr_event) dr_event_list;
 typedef struct dr_events {
     dr_event_list waiting, current;
     uint32_t from_rules, departures; /* of those waiting */
+    bool is_catching_up;             /* what is posted now counts among `departures` */
     dr_history history;              /* everyone's together */
 } dr_events;
 

@@ -289,6 +289,34 @@ TEST(a_late_rule_does_not_crowd_its_posts_and_signals_past_the_limits) {
     stage_close(set);
 }
 
+/* Each call is within a step's limits. A rule that keeps up uses nearly all of them too. */
+TEST(late_signals_and_posts_are_all_kept_however_long_the_tick) {
+    stage *set = open_with_budget(
+        400000, WORK COUNT
+        "local function send(signals, posts)\n"
+        "  for _ = 1, signals do director.signal('hello') end\n"
+        "  for _ = 1, posts do director.post('echo') end end\n"
+        "director.behaviour_rule('late', { on = 'call', run = function()\n"
+        "  if not s.mended then work(40000) end send(100, 20) end })\n"
+        "director.behaviour_rule('ear', { on = 'echo', run = function() count 'echoes' end })\n"
+        "director.behaviour_rule('prompt', { on = 'go', run = function() send(1000, 250) end })");
+    size_t signals = 0;
+    for (int tick = 0; tick < 50; tick++) {
+        post(set, "call", tick < 20 ? 10 : 0);
+        post(set, "go", tick >= 20 && tick < 24);
+        post(set, "noise", tick == 20 ? 4095 : 0);
+        if (tick == 20)
+            stage_eval(set, "director.state.mended = true");
+        assert_ok(set, director_tick(set->match, tick < 20 ? 0.1 : 1));
+        for (size_t i = 0; i < director_command_count(set->match); i++)
+            signals += director_command_at(set->match, i)->type == DIRECTOR_SIGNAL;
+    }
+    assert_non_null(strstr(set->log, "carried over"));
+    assert_int_equal(signals, 200 * 100 + 4 * 1000);
+    assert_int_equal(number_of(set, "director.state.echoes"), 200 * 20 + 4 * 250);
+    stage_close(set);
+}
+
 TEST(a_late_rule_does_not_crowd_its_spawn_requests_past_the_limit) {
     stage *set = open_with_budget(
         400000, WORK COUNT "director.kind('coin', { hostile = false, paced = false })\n"
@@ -333,6 +361,7 @@ int main(void) {
         cmocka_unit_test(a_late_rule_goes_by_the_phase_of_its_event_and_misses_no_change_of_phase),
         cmocka_unit_test(a_full_backlog_drops_its_commonest_event_and_says_so),
         cmocka_unit_test(a_late_rule_does_not_crowd_its_posts_and_signals_past_the_limits),
+        cmocka_unit_test(late_signals_and_posts_are_all_kept_however_long_the_tick),
         cmocka_unit_test(a_late_rule_does_not_crowd_its_spawn_requests_past_the_limit),
         cmocka_unit_test(a_backlog_that_costs_no_script_work_is_still_spread_over_steps),
     };
