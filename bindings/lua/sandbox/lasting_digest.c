@@ -14,8 +14,8 @@ enum {
 
 typedef struct digester {
     lua_State *lua;
-    int64_t left; /* entries that reading everything may still take */
-    int depth;    /* 0 in the table of roots */
+    int64_t most, left; /* entries that reading everything may take, and may still take */
+    int depth;          /* 0 in the table of roots */
     const void *path[DR_MAX_NESTING + 2];
 } digester;
 
@@ -79,11 +79,32 @@ static uint64_t digest_entry(uint64_t key, uint64_t value) {
     return dr_mix(dr_digest_word(key, value));
 }
 
+static bool has_item(lua_State *lua, lua_Integer index) {
+    bool has = lua_rawgeti(lua, -1, index) != LUA_TNIL;
+    lua_pop(lua, 1);
+    return has;
+}
+
+/* Whether the table on top is a list of more than `most` items. It looks at a few of them, so that
+ * no time goes into reading a list that is too long to be read to its end. */
+static bool is_list_longer_than(lua_State *lua, int64_t most) {
+    if (!has_item(lua, most + 1))
+        return false;
+    for (lua_Integer index = most; index > 0; index /= 2)
+        if (!has_item(lua, index))
+            return false;
+    return true;
+}
+
 /* All of the table on top, or nothing of use once `left` is negative. An empty one gives 0. */
 static uint64_t digest_all(digester *self) {
     lua_State *lua = self->lua;
     uint64_t sum = 0;
     table_walk walk = {0};
+    if (is_list_longer_than(lua, self->most)) {
+        self->left = -1;
+        return 0;
+    }
     for (lua_pushnil(lua); next_saved(self, &walk); lua_pop(lua, 1)) {
         uint64_t value = 0;
         self->left -= self->depth > 0;
@@ -116,12 +137,6 @@ static uint64_t digest_part_of_value(digester *self, int type, int64_t allowed, 
     uint64_t digest = digest_part(self, allowed, turn);
     self->depth--;
     return digest;
-}
-
-static bool has_item(lua_State *lua, lua_Integer index) {
-    bool has = lua_rawgeti(lua, -1, index) != LUA_TNIL;
-    lua_pop(lua, 1);
-    return has;
 }
 
 /* Unlike `#`, it depends only on what the table holds, even if that has holes. */
@@ -186,6 +201,8 @@ static uint64_t digest_part(digester *self, int64_t allowed, uint64_t turn) {
     int64_t left = allowed, tables = 0;
     uint64_t sum = 0;
     table_walk walk = {0};
+    if (allowed >= LEAST_ENTRIES && is_list_longer_than(lua, allowed))
+        return digest_ends(self, allowed, turn);
     for (lua_pushnil(lua); next_saved(self, &walk); lua_pop(lua, 1)) {
         left -= self->depth > 0;
         if (left < 0) {
@@ -203,7 +220,7 @@ static uint64_t digest_part(digester *self, int64_t allowed, uint64_t turn) {
 }
 
 bool dr_lasting_digest(lua_State *lua, int64_t most, uint64_t turn, dr_state_digest *digest) {
-    digester self = {lua, most};
+    digester self = {lua, most, most};
     if (!lua_checkstack(lua, SLOTS_A_LEVEL * (DR_MAX_NESTING + 4)))
         return false;
     digest->value = digest_all(&self);
