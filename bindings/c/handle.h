@@ -49,6 +49,7 @@ struct director_match {
                       director_value *result);
     bool memory_given;            /* the host has set director.memory */
     director_load_job *finishing; /* NULL except during director_load_finish */
+    bool is_definition_due;       /* set by a DR_INPUT_TRY whose line is one */
     bool load_failed;
     dr_fault load_fault;
 

@@ -8,7 +8,9 @@
 struct director_load_job {
     dr_context context; /* the stand-in, with a copy of the handle's names */
     const director_rules *given;
-    dr_tweaks wanted; /* the handle's, when the job began */
+    dr_tweaks wanted; /* the handle's when the job began, and as `tweak` changes them */
+    dr_put_off_tweak tweak;
+    director_rules *tweaked; /* a copy of the handle's, which is `given`; NULL without a tweak */
     /* The stand-in has the handle's allocator, so the handle can take over what is made in it.
      * Otherwise it has malloc, and only the compiled scripts are of use. */
     bool is_movable;
@@ -23,7 +25,7 @@ struct director_load_job {
     dr_sandbox *retired;
 };
 
-static const char *keep_printed_text(director_load_job *job, const char *text) {
+static const char *keep_job_text(director_load_job *job, const char *text) {
     return dr_arena_copy(&job->text, text, strlen(text));
 }
 
@@ -33,9 +35,9 @@ static void hold_back_print(void *user, const director_log_entry *entry) {
     if (!kept)
         return;
     *kept = *entry;
-    kept->file = keep_printed_text(job, entry->file);
-    kept->message = keep_printed_text(job, entry->message);
-    kept->traceback = keep_printed_text(job, entry->traceback);
+    kept->file = keep_job_text(job, entry->file);
+    kept->message = keep_job_text(job, entry->message);
+    kept->traceback = keep_job_text(job, entry->traceback);
 }
 
 /* A load reads no more of a context than this. */
@@ -67,6 +69,24 @@ static bool share_names(dr_names *to, const dr_names *from) {
     return true;
 }
 
+/* NULL without memory. */
+static director_load_job *begin_load_job(director_match *handle, const dr_tweaks *wanted) {
+    const director_config *config = &handle->config;
+    bool is_movable = !config->allocator.resize || config->thread_safe_allocator;
+    director_load_job *job =
+        open_load_job(&handle->context, dr_memory_from(is_movable ? &config->allocator : NULL));
+    if (!job)
+        return NULL;
+    job->is_movable = is_movable;
+    job->load = dr_draft_load_for(handle, &job->context);
+    job->load.setup.level = NULL; /* which rules cannot read while they load */
+    if (share_names(&job->context.names, &handle->context.names) &&
+        dr_tweaks_add_all(&job->wanted, wanted, 0))
+        return job;
+    director_load_job_destroy(job);
+    return NULL;
+}
+
 director_status director_load_begin(director_match *match, const director_rules *rules,
                                     director_load_job **job) {
     director_status status = dr_admit(match);
@@ -77,23 +97,31 @@ director_status director_load_begin(director_match *match, const director_rules 
     if (!rules || !job)
         return dr_fail(match, DIRECTOR_INVALID_ARGUMENT,
                        "a load needs rules and somewhere to put the job");
-    const director_config *config = &match->config;
-    bool is_movable = !config->allocator.resize || config->thread_safe_allocator;
-    director_load_job *made =
-        open_load_job(&match->context, dr_memory_from(is_movable ? &config->allocator : NULL));
-    if (made) {
-        made->given = rules;
-        made->is_movable = is_movable;
-        made->load = dr_draft_load_for(match, &made->context);
-        made->load.setup.level = NULL; /* which rules cannot read while they load */
-    }
-    if (!made || !share_names(&made->context.names, &match->context.names) ||
-        !dr_tweaks_add_all(&made->wanted, &match->tweaks, 0)) {
-        director_load_job_destroy(made);
+    *job = begin_load_job(match, &match->tweaks);
+    if (!*job)
         return dr_fail(match, DIRECTOR_OUT_OF_MEMORY, "out of memory");
+    (*job)->given = rules;
+    return DIRECTOR_OK;
+}
+
+director_status dr_load_job_begin_tweak(director_match *handle, dr_put_off_tweak tweak,
+                                        const dr_tweaks *wanted, director_load_job **job) {
+    director_load_job *made = begin_load_job(handle, wanted);
+    if (made) {
+        made->given = made->tweaked = dr_rules_copy(handle->rules, &made->context.memory.allocator);
+        made->tweak.name = tweak.name ? keep_job_text(made, tweak.name) : NULL;
+        dr_copy_value(&made->text, &tweak.value, &made->tweak.value);
+    }
+    if (!made || !made->tweaked || made->context.memory.failed) {
+        director_load_job_destroy(made);
+        return dr_fail(handle, DIRECTOR_OUT_OF_MEMORY, "out of memory");
     }
     *job = made;
     return DIRECTOR_OK;
+}
+
+const dr_put_off_tweak *dr_load_job_tweak(const director_load_job *job) {
+    return job->tweaked ? &job->tweak : NULL;
 }
 
 static void run_load_job(director_load_job *job, const director_rules *rules, dr_chunks *compiled) {
@@ -102,7 +130,10 @@ static void run_load_job(director_load_job *job, const director_rules *rules, dr
         return;
     dr_environment_enter(&environment);
     dr_draft_load_use(&job->load, rules, compiled);
-    dr_draft_load_leniently(&job->load, &job->wanted);
+    if (!job->tweaked)
+        dr_draft_load_leniently(&job->load, &job->wanted);
+    else if (dr_tweaks_add_all(&job->load.tweaks, &job->wanted, 0))
+        dr_draft_load_strictly(&job->load);
     dr_environment_leave(&environment);
     dr_environment_close(&environment);
     job->is_prepared = !job->context.memory.failed;
@@ -136,16 +167,14 @@ static bool are_same_tweaks(dr_tweaks *ours, dr_tweaks *theirs, dr_context *cont
 }
 
 /* A load that failed leaves its names behind, since nothing refers to them. */
-static bool still_fits(director_load_job *job, director_match *handle) {
+static bool still_fits(director_load_job *job, director_match *handle, dr_tweaks *wanted) {
     return job->is_movable && job->is_prepared && !job->is_spent &&
            job->load.setup.host_user == handle &&
-           are_same_tweaks(&job->wanted, &handle->tweaks, &handle->context) &&
+           are_same_tweaks(&job->wanted, wanted, &handle->context) &&
            (!job->load.script || share_names(&handle->context.names, &job->context.names));
 }
 
-director_status dr_load_job_install(director_load_job *job, director_match *handle) {
-    if (!still_fits(job, handle))
-        return dr_reload(handle, job->given, chunks_of_job(job));
+static director_status hand_over_load(director_load_job *job, director_match *handle) {
     dr_context *context = &handle->context;
     for (uint32_t i = 0; i < job->printed.count; i++)
         context->log(context->user, &job->printed.items[i]);
@@ -158,10 +187,27 @@ director_status dr_load_job_install(director_load_job *job, director_match *hand
     load.tweaks.arena.memory = load.notes.memory = &context->memory;
     if (load.script && !dr_script_move(load.script, context, handle->match->given_level))
         load.status = DIRECTOR_OUT_OF_MEMORY;
-    director_status status = dr_reload_with(handle, rules, load, &job->retired);
+    director_status status =
+        (job->tweaked ? dr_retweak_with : dr_reload_with)(handle, rules, load, &job->retired);
     if (job->retired)
         dr_sandbox_move(job->retired, &job->context.memory);
     return status;
+}
+
+director_status dr_load_job_install(director_load_job *job, director_match *handle) {
+    return still_fits(job, handle, &handle->tweaks)
+               ? hand_over_load(job, handle)
+               : dr_reload(handle, job->given, chunks_of_job(job));
+}
+
+director_status dr_load_job_retweak(director_load_job *job, director_match *handle,
+                                    dr_tweaks *tweaks) {
+    if (tweaks->list.count > DR_MAX_TWEAKS ||
+        director_rules_hash(job->given) != director_rules_hash(handle->rules) ||
+        !still_fits(job, handle, tweaks))
+        return dr_retweak(handle, tweaks, chunks_of_job(job));
+    dr_tweaks_close(tweaks);
+    return hand_over_load(job, handle);
 }
 
 const director_rules *director_load_job_rules(const director_load_job *job) {
@@ -174,6 +220,7 @@ void director_load_job_destroy(director_load_job *job) {
     dr_sandbox_close(job->retired);
     dr_draft_load_close(&job->load);
     director_rules_destroy(job->rules);
+    director_rules_destroy(job->tweaked);
     dr_chunks_release(&job->compiled);
     dr_tweaks_close(&job->wanted);
     dr_arena_release(&job->text);

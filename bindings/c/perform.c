@@ -47,9 +47,10 @@ static director_status perform_apply(director_match *handle, const dr_input *inp
                    ? dr_load_job_install(handle->finishing, handle)
                    : dr_reload(handle, input->with.rules, input->with.rules->compiled);
     case DR_INPUT_EVAL:
-        return dr_apply_eval(handle, &input->with.value);
+    case DR_INPUT_TRY:
+    case DR_INPUT_DEFINE:
     case DR_INPUT_SET:
-        return dr_apply_set(handle, input->name, &input->with.value);
+        return dr_apply_tweak(handle, input);
     case DR_INPUT_MEMORY:
         return script_status(handle, dr_script_set_memory(handle->script, &input->with.value));
     case DR_INPUT_PROFILE:

@@ -331,10 +331,9 @@ static director_status ask(director_match *handle, const query_topic *topic,
     dr_arena arena = {&handle->context.memory};
     director_value terminated = director_nil();
     director_status status = DIRECTOR_OUT_OF_MEMORY;
-    bool watched = topic->runs_rules && director_is_recording(handle);
     dr_enter(handle);
-    if (watched)
-        dr_record_before_query(handle);
+    bool watched = topic->runs_rules && director_is_recording(handle) &&
+                   dr_record_before_query(handle, topic->name, argument);
     dr_buffer_truncate(&handle->bytes, 0);
     if (topic->gives_fields)
         dr_begin_table(&handle->bytes, NULL);

@@ -155,23 +155,29 @@ static director_status rebuild_finish(rebuild *job, director_status status) {
     return end(job, status);
 }
 
-/* `status` is that of the load. */
-static director_status finish_reload(rebuild *job, director_status status) {
-    director_match *handle = job->handle;
+/* `status` is that of the load, whose rules are a copy that the handle does not have yet. */
+static director_status carry_state_over(rebuild *job, director_status status) {
     job->rules_changed = true;
     if (status == DIRECTOR_OK) {
         status = take_running_state(job);
         status = status == DIRECTOR_OK ? rebuild_finish(job, status) : end(job, status);
     } else {
-        handle->load_failed |= status == DIRECTOR_SCRIPT_ERROR;
-        if (status == DIRECTOR_SCRIPT_ERROR)
-            handle->load_fault = job->load.fault;
         status = rebuild_finish(job, status);
     }
-    if (status == DIRECTOR_OK)
-        handle->load_failed = false;
-    else
+    if (status != DIRECTOR_OK)
         director_rules_destroy(job->rules);
+    return status;
+}
+
+/* A mistake in the files stays listed until they load. */
+static director_status finish_reload(rebuild *job, director_status status) {
+    director_match *handle = job->handle;
+    if (status == DIRECTOR_SCRIPT_ERROR) {
+        handle->load_failed = true;
+        handle->load_fault = job->load.fault;
+    }
+    status = carry_state_over(job, status);
+    handle->load_failed &= status != DIRECTOR_OK;
     return status;
 }
 
@@ -185,13 +191,25 @@ director_status dr_reload(director_match *handle, const director_rules *rules,
     return finish_reload(&job, load_what_applies(&job, &handle->tweaks));
 }
 
-director_status dr_reload_with(director_match *handle, director_rules *rules, dr_draft_load load,
-                               dr_sandbox **retired) {
+static rebuild rebuild_from_load(director_match *handle, director_rules *rules, dr_draft_load load,
+                                 dr_sandbox **retired) {
     rebuild job = rebuild_begin(handle, handle->rules);
     job.rules = rules;
     job.load = load;
     job.retired = retired;
+    return job;
+}
+
+director_status dr_reload_with(director_match *handle, director_rules *rules, dr_draft_load load,
+                               dr_sandbox **retired) {
+    rebuild job = rebuild_from_load(handle, rules, load, retired);
     return finish_reload(&job, load.status);
+}
+
+director_status dr_retweak_with(director_match *handle, director_rules *rules, dr_draft_load load,
+                                dr_sandbox **retired) {
+    rebuild job = rebuild_from_load(handle, rules, load, retired);
+    return carry_state_over(&job, load.status);
 }
 
 void dr_recover(director_match *handle) {
@@ -213,10 +231,11 @@ void dr_recover(director_match *handle) {
     rebuild_finish(&job, status);
 }
 
-director_status dr_retweak(director_match *handle, dr_tweaks *tweaks) {
+director_status dr_retweak(director_match *handle, dr_tweaks *tweaks, dr_chunks *compiled) {
     rebuild job = rebuild_begin(handle, handle->rules);
     job.rules_changed = true;
     job.load.tweaks = *tweaks;
+    job.load.setup.compiled = compiled;
     if (tweaks->list.count > DR_MAX_TWEAKS)
         return end(&job,
                    dr_fail(handle, DIRECTOR_OVER_LIMIT,

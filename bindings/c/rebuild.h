@@ -15,8 +15,12 @@ director_status dr_reload_with(director_match *handle, director_rules *rules, dr
                                dr_sandbox **retired);
 /* Reloads Lua to free memory. Disabled rules stay disabled, and errors stay listed. */
 void dr_recover(director_match *handle);
-/* Reloads with other tweaks, all of which must apply. It takes them over. */
-director_status dr_retweak(director_match *handle, dr_tweaks *tweaks);
+/* Reloads with other tweaks, all of which must apply. It takes them over. `compiled` may be NULL.
+ */
+director_status dr_retweak(director_match *handle, dr_tweaks *tweaks, dr_chunks *compiled);
+/* The rest of that, as dr_reload_with is of a reload. */
+director_status dr_retweak_with(director_match *handle, director_rules *rules, dr_draft_load load,
+                                dr_sandbox **retired);
 /* Loads `rules`, which the handle keeps if it succeeds, and reads a saved state into them.
  * `memory`, unless NULL, takes the place of the state's own director.memory. */
 director_status dr_adopt_state(director_match *handle, director_rules *rules,

@@ -211,14 +211,27 @@ director_status dr_perform_recorded(director_match *handle, const dr_input *inpu
     return dr_leave(handle, status);
 }
 
-void dr_record_before_query(director_match *handle) {
-    handle->recorder->hash_before_query = dr_digest_scripts(handle, &handle->recorder->scratch);
+bool dr_record_before_query(director_match *handle, const char *topic,
+                            const director_value *argument) {
+    dr_recorder *recorder = handle->recorder;
+    dr_buffer *out = &recorder->writer.records;
+    if (dr_digest_scripts(handle, &recorder->hash_before_query))
+        return true;
+    dr_writer_catch_up(&recorder->writer, handle->match);
+    dr_record_begin(out, DR_RECORD_ASKED);
+    dr_put_string(out, NULL, topic);
+    dr_put_value(out, NULL, argument ? argument : &(director_value){DIRECTOR_NIL});
+    dr_end(out);
+    if (out->length >= IDLE_BLOCK)
+        flush_or_tell(handle);
+    return false;
 }
 
 void dr_record_after_query(director_match *handle) {
     dr_recorder *recorder = handle->recorder;
+    uint64_t digest;
     if (recorder->status != DIRECTOR_OK ||
-        dr_digest_scripts(handle, &recorder->scratch) == recorder->hash_before_query)
+        (dr_digest_scripts(handle, &digest) && digest == recorder->hash_before_query))
         return;
     dr_record_begin(&recorder->writer.records, DR_RECORD_QUERY);
     dr_end(&recorder->writer.records);

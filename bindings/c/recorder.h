@@ -13,8 +13,11 @@ void dr_record_answer(director_match *handle, const char *name, const director_v
                       bool succeeded, const director_value *result);
 
 /* These bracket a query that runs the rules' own code, between dr_enter and dr_leave. Such code
- * should change nothing; if it does, the recording takes a snapshot. */
-void dr_record_before_query(director_match *handle);
+ * should change nothing; if it does, the recording takes a snapshot. State that is too large to
+ * compare gives false, and needs no second call: the query is recorded, for a replay to make too.
+ */
+bool dr_record_before_query(director_match *handle, const char *topic,
+                            const director_value *argument);
 void dr_record_after_query(director_match *handle);
 
 #endif

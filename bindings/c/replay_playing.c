@@ -159,6 +159,14 @@ static void playing_perform(director_replay *replay, dr_record record) {
         dr_replay_diverge(replay, "it did not run");
 }
 
+/* The rules' own code answers it, and may change their state as it did in the game. */
+static void repeat_query(director_replay *replay, const director_value *fields) {
+    const director_value *answer = NULL;
+    if (director_query(replay->handle, fields[0].as.string, &fields[1], &answer) ==
+        DIRECTOR_OUT_OF_MEMORY)
+        dr_replay_fail_reading(replay, DIRECTOR_OUT_OF_MEMORY);
+}
+
 static bool take_group(director_replay *replay) {
     replay->group = (dr_record_group){0};
     replay->next_step = replay->next_answer = replay->vetoes_asked = 0;
@@ -176,7 +184,9 @@ static bool play_group(director_replay *replay) {
         return false;
     const dr_record *records = replay->group.records;
     list(replay, records, 1);
-    if (records->type >= DR_RECORD_TICK)
+    if (records->type == DR_RECORD_ASKED)
+        repeat_query(replay, records->fields);
+    else if (records->type >= DR_RECORD_TICK)
         playing_perform(replay, *records);
     if (records->type == DR_RECORD_END && records->result)
         dr_replay_check_end(replay, records->result);

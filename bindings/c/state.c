@@ -41,13 +41,12 @@ bool dr_digest_step(director_match *handle, dr_state_digest *digest) {
     return digest_state(handle, DIGESTED_ENTRIES, step - step / 10, digest);
 }
 
-/* A table that is reached by many paths is digested once for each, so the hash may be quicker. */
-uint64_t dr_digest_scripts(director_match *handle, dr_buffer *scratch) {
+bool dr_digest_scripts(director_match *handle, uint64_t *value) {
     dr_state_digest digest = {0};
-    int64_t most = (int64_t)(handle->config.script_memory / DR_ENTRY_WEIGHT);
-    if (!digest_state(handle, most, 0, &digest) || !digest.is_whole)
-        dr_hash_state(handle, scratch, &digest.value);
-    return digest.value;
+    bool is_whole = digest_state(handle, (int64_t)DIGESTED_ENTRIES * MORE_DIGESTED, 0, &digest) &&
+                    digest.is_whole;
+    *value = digest.value;
+    return is_whole;
 }
 
 static director_status restore_save(director_match *handle, const director_value *save,

@@ -12,8 +12,9 @@ director_status dr_hash_state(director_match *handle, dr_buffer *scratch, uint64
 /* What a recording holds of the state after a step. It takes a bounded time, so large lasting state
  * is covered a part at a time. False when out of memory. */
 bool dr_digest_step(director_match *handle, dr_state_digest *digest);
-/* Changes whenever a script has changed anything, and is several times quicker than the hash. */
-uint64_t dr_digest_scripts(director_match *handle, dr_buffer *scratch);
+/* A digest that changes whenever a script has changed anything. False if their state is too large
+ * to be read quickly. */
+bool dr_digest_scripts(director_match *handle, uint64_t *value);
 /* The handle keeps `rules`, which may be its own, if it succeeds. */
 director_status dr_restore_with(director_match *handle, const director_value *save,
                                 director_rules *rules);

@@ -4,9 +4,10 @@
 
 #include "bindings/c/handle.h"
 
-/* Leaves its result in `bytes`. */
-director_status dr_apply_eval(director_match *handle, const director_value *line);
-director_status dr_apply_set(director_match *handle, director_key name,
-                             const director_value *value);
+/* For DR_INPUT_EVAL, _TRY, _DEFINE and _SET. A console line leaves its result in `bytes`. */
+director_status dr_apply_tweak(director_match *handle, const dr_input *input);
+/* Begins the load that a definition or a setting needs. It may be called outside dr_enter. */
+director_status dr_begin_tweak(director_match *handle, const dr_input *input,
+                               director_load_job **job);
 
 #endif

@@ -82,15 +82,8 @@ static bool is_same_file(dr_level_reader *reading, const char *first, const char
            (!reading->options.read && dr_disk_same_file(first, second));
 }
 
-static director_level *read_declared(dr_level_reader *reading, director_match *match,
+static director_level *read_declared(dr_level_reader *reading, const director_value *declared,
                                      const char *rules_path, const char *path) {
-    const director_value *settings;
-    director_status status = director_query(match, "settings", NULL, &settings);
-    if (status != DIRECTOR_OK) {
-        dr_reading_fail_as(reading, status, "%s", director_message(match));
-        return NULL;
-    }
-    const director_value *declared = dr_field(dr_field(settings, "level"), "data");
     const char *file = director_as_string(dr_field(declared, "file"), NULL);
     const char *own_path = file ? declared_path(reading, rules_path, file) : NULL;
     const char *navmesh = director_as_string(dr_field(declared, "navmesh"), NULL);
@@ -106,15 +99,32 @@ static director_level *read_declared(dr_level_reader *reading, director_match *m
     return path || reading->options.navmesh ? dr_formats_read_path(reading, path) : NULL;
 }
 
+director_status director_level_read_as_declared(const director_value *declaration,
+                                                const char *rules_path, const char *path,
+                                                const director_level_options *options,
+                                                director_level **level, char *message,
+                                                size_t capacity) {
+    dr_level_reader reading;
+    if (dr_reading_begin(&reading, options, level, message, capacity) && rules_path)
+        *level = read_declared(&reading, declaration, rules_path, path);
+    else
+        dr_reading_fail_as(&reading, DIRECTOR_INVALID_ARGUMENT, "`rules_path` is NULL");
+    return dr_reading_end(&reading);
+}
+
 director_status director_level_read_declared(director_match *match, const char *rules_path,
                                              const char *path,
                                              const director_level_options *options,
                                              director_level **level, char *message,
                                              size_t capacity) {
+    const director_value *settings = NULL;
+    director_status status = director_query(match, "settings", NULL, &settings);
+    if (status == DIRECTOR_OK)
+        return director_level_read_as_declared(dr_field(dr_field(settings, "level"), "data"),
+                                               rules_path, path, options, level, message, capacity);
     dr_level_reader reading;
-    if (dr_reading_begin(&reading, options, level, message, capacity) && match && rules_path)
-        *level = read_declared(&reading, match, rules_path, path);
-    else
-        dr_reading_fail_as(&reading, DIRECTOR_INVALID_ARGUMENT, "`match` or `rules_path` is NULL");
+    if (dr_reading_begin(&reading, options, level, message, capacity))
+        dr_reading_fail_as(&reading, status, "%s",
+                           match ? director_message(match) : "`match` is NULL");
     return dr_reading_end(&reading);
 }

@@ -11,16 +11,16 @@ enum { LEAST_READING_TURN = 60 * 1000, READING_SHARE = 300 };
 
 typedef struct dr_pooled_reply {
     uv_work_t work;
-    director_reply_job *job;
+    director_service_job *job;
     bool is_back, is_abandoned;
 } dr_pooled_reply;
 
 static void run_pooled_reply(uv_work_t *work) {
-    director_reply_job_run(((dr_pooled_reply *)work->data)->job);
+    director_service_job_run(((dr_pooled_reply *)work->data)->job);
 }
 
 static void free_pooled_reply(dr_pooled_reply *pooled) {
-    director_reply_job_destroy(pooled->job);
+    director_service_job_destroy(pooled->job);
     free(pooled);
 }
 
@@ -48,18 +48,18 @@ bool dr_inbox_is_ready(const dr_inbox *inbox) {
 }
 
 /* Without memory for that, the job goes straight back, and the service runs it. */
-static void send_to_pool(dr_inbox *inbox, director_reply_job *job) {
+static void send_to_pool(dr_inbox *inbox, director_service_job *job) {
     dr_pooled_reply *pooled = inbox->pooled = malloc(sizeof *pooled);
-    if (!pooled) {
+    while (!pooled && job)
         inbox->progress = director_client_work(inbox->client, &job);
+    if (!pooled)
         return;
-    }
     *pooled = (dr_pooled_reply){{.data = pooled}, job};
     (void)uv_queue_work(inbox->loop, &pooled->work, run_pooled_reply, after_pooled_reply);
 }
 
 static void serve_one_request(dr_inbox *inbox) {
-    director_reply_job *job = inbox->pooled ? inbox->pooled->job : NULL;
+    director_service_job *job = inbox->pooled ? inbox->pooled->job : NULL;
     free(inbox->pooled);
     inbox->pooled = NULL;
     if (inbox->progress == DIRECTOR_LINE_ANSWERED)

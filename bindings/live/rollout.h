@@ -1,5 +1,6 @@
 /* Brings saved files to the matches that need them, a few matches at a time. Rules are compiled,
- * run and later freed on libuv's thread pool, so the loop's thread pays only for each swap. */
+ * run and later freed on libuv's thread pool, and levels are read there, so the loop's thread pays
+ * only for each swap. */
 #ifndef DR_ROLLOUT_H
 #define DR_ROLLOUT_H
 

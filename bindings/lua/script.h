@@ -88,9 +88,10 @@ typedef enum dr_eval_outcome {
 /* When done, it has appended {values, text, output}. */
 dr_eval_outcome dr_script_eval(dr_script *script, const char *code, size_t length, dr_buffer *out);
 
-/* Changes a param in place. False if that takes a reload, which also finds any fault in the value.
- */
-bool dr_script_set_param(dr_script *script, director_key name, const director_value *value);
+/* Whether a param can change in place. Otherwise it takes a reload, which also finds any fault in
+ * the value. */
+bool dr_script_can_set_param(dr_script *script, director_key name, const director_value *value);
+void dr_script_set_param(dr_script *script, director_key name, const director_value *value);
 
 /* Each appends fields to the open table of the query with its name. */
 void dr_script_state_fields(dr_script *script, const dr_tweaks *tweaks, dr_buffer *out);

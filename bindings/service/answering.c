@@ -24,7 +24,9 @@ static void clear_reply(director_service *service) {
 void dr_forget_line(director_client *client) {
     dr_answering *answering = &client->answering;
     director_json_destroy(answering->json);
-    director_reply_job_destroy(answering->job);
+    dr_late_reply_destroy(answering->late);
+    director_service_job_destroy(answering->job);
+    dr_served_free(answering->opening);
     dr_buffer_release(&answering->so_far);
     *answering = (dr_answering){.so_far = {&client->service->memory}};
     dr_buffer_truncate(&client->line, 0);
@@ -59,13 +61,16 @@ void dr_begin_answering(director_client *client) {
 static void answer_from_batch(director_client *client, const director_value *batch) {
     dr_answering *answering = &client->answering;
     dr_buffer *reply = &client->service->reply;
-    answering->at = 1 + (answering->at ? answering->at : strchr(client->line.bytes, '['));
-    dr_id_text id_text = dr_next_request_id(&answering->at);
+    const char *at = 1 + (answering->at ? answering->at : strchr(client->line.bytes, '['));
+    dr_id_text id_text = dr_next_request_id(&at);
     size_t start = reply->length;
     dr_buffer_add(reply, start ? "," : "[");
     if (!dr_answer_request(client, &batch->as.items[batch->count - answering->left], id_text) &&
         !reply->failed)
         dr_buffer_truncate(reply, start);
+    if (answering->is_waiting)
+        return;
+    answering->at = at;
     if (answering->left == 1 && reply->length > 0)
         dr_buffer_add(reply, "]");
 }
@@ -78,7 +83,8 @@ static void answer_next(director_client *client) {
     else
         dr_answer_request(client, root,
                           dr_has_inexact_id(root) ? dr_next_request_id(&line) : (dr_id_text){0});
-    if (--client->answering.left == 0 && client->service->reply.length > 0)
+    client->answering.left -= !client->answering.is_waiting;
+    if (client->answering.left == 0 && client->service->reply.length > 0)
         dr_buffer_add(&client->service->reply, "\n");
 }
 
@@ -89,8 +95,8 @@ static void trade_replies(director_client *client) {
     client->service->reply = ours;
 }
 
-static director_line_progress take_back(director_client *client, director_reply_job **job) {
-    const dr_buffer *text = dr_reply_job_text(*job);
+static director_line_progress take_back(director_client *client, director_service_job **job) {
+    const dr_buffer *text = dr_late_reply_text(*job);
     bool goes_on = client->answering.left > 0;
     if (goes_on) {
         dr_buffer_append(&client->answering.so_far, text->bytes, text->length);
@@ -99,29 +105,40 @@ static director_line_progress take_back(director_client *client, director_reply_
         send_text(client, text);
         dr_forget_line(client);
     }
-    director_reply_job_destroy(*job);
+    director_service_job_destroy(*job);
     *job = NULL;
     return goes_on ? DIRECTOR_LINE_MAY_WAIT : DIRECTOR_LINE_ANSWERED;
 }
 
-director_line_progress director_client_work(director_client *client, director_reply_job **job) {
+/* The job that the host is to run now, or NULL. */
+static director_service_job *hand_out_job(dr_answering *answering, dr_buffer *reply) {
+    director_service_job *job = answering->job;
+    answering->job = NULL;
+    if (job || !answering->late || (answering->left > 0 && !dr_late_reply_is_full(answering->late)))
+        return job;
+    job = dr_late_reply_hand_out(answering->late, reply);
+    answering->late = NULL;
+    dr_buffer_truncate(reply, 0);
+    return job;
+}
+
+director_line_progress director_client_work(director_client *client, director_service_job **job) {
     if (!client || !client->answering.json)
         return DIRECTOR_LINE_ANSWERED;
-    if (job && *job)
-        return take_back(client, job);
     dr_answering *answering = &client->answering;
+    if (job && *job && !answering->is_waiting)
+        return take_back(client, job);
     dr_buffer *reply = &client->service->reply;
+    answering->job = job ? *job : NULL;
     answering->may_put_off = job != NULL;
     answering->has_put_off = false;
     if (answering->so_far.length > 0 || answering->so_far.failed)
         trade_replies(client);
     if (answering->left > 0)
         answer_next(client);
-    if (answering->job && job && (answering->left == 0 || dr_reply_job_is_full(answering->job))) {
-        dr_reply_job_set_text(answering->job, reply);
-        *job = answering->job;
-        answering->job = NULL;
-    } else if (answering->left == 0) {
+    if (job)
+        *job = hand_out_job(answering, reply);
+    if (answering->left == 0 && !(job && *job)) {
         send_text(client, reply);
         dr_forget_line(client);
     } else if (reply->length > 0 || reply->failed) {

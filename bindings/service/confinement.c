@@ -31,9 +31,9 @@ static bool confinement_is_separator(char c) {
     return c && strchr(SEPARATORS, c);
 }
 
-static bool covers(const director_service *service, const char *real) {
-    for (uint32_t i = 0; i < service->allowed.count; i++) {
-        const char *allowed = service->allowed.items[i];
+static bool covers(const dr_paths *paths, const char *real) {
+    for (uint32_t i = 0; i < paths->count; i++) {
+        const char *allowed = paths->items[i];
         size_t length = strlen(allowed);
         if (strncmp(real, allowed, length) == 0 &&
             (!real[length] || confinement_is_separator(real[length]) ||
@@ -48,7 +48,7 @@ director_status dr_service_allow(director_service *service, const char *path) {
     if (!path || !resolve(path, real))
         return dr_service_fail(service, DIRECTOR_FILE_ERROR, "%s: no such file or folder",
                                path ? path : "");
-    if (covers(service, real))
+    if (covers(&service->allowed, real))
         return DIRECTOR_OK;
     const char *copy = dr_arena_copy(&service->lasting, real, strlen(real));
     const char **slot = copy ? DR_PUSH(&service->memory, service->allowed) : NULL;
@@ -78,9 +78,13 @@ static bool resolve_nearest(const char *path, char real[DR_SERVICE_PATH]) {
     return true;
 }
 
-bool dr_service_allows(director_service *service, const char *path) {
+bool dr_paths_allow(const dr_paths *allowed, const char *path) {
     char real[DR_SERVICE_PATH];
-    if (service->allowed.count > 0 && resolve_nearest(path, real) && covers(service, real))
+    return allowed->count > 0 && resolve_nearest(path, real) && covers(allowed, real);
+}
+
+bool dr_service_allows(director_service *service, const char *path) {
+    if (dr_paths_allow(&service->allowed, path))
         return true;
     dr_service_fail(service, DIRECTOR_FILE_ERROR,
                     "%s: outside the folders that the service was started with", path);

@@ -7,7 +7,9 @@
 /* Allows a file, or a folder and all below it. It must exist. */
 director_status dr_service_allow(director_service *service, const char *path);
 /* A path that does not exist is judged by the part that does, so that a refusal says nothing of
- * what lies outside. A refusal sets the service's message. */
+ * what lies outside. */
+bool dr_paths_allow(const dr_paths *allowed, const char *path);
+/* The same for the service's own list. A refusal sets its message. */
 bool dr_service_allows(director_service *service, const char *path);
 
 #endif

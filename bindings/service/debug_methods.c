@@ -1,6 +1,7 @@
 /* The methods that ask a match what it is thinking, and tweak it. */
 #include "bindings/service/late_result.h"
 #include "bindings/service/source.h"
+#include "bindings/service/tweak_job.h"
 
 static const char *text_param(const director_call *call, const char *name) {
     return director_as_string(director_call_param(call, name), NULL);
@@ -88,7 +89,13 @@ static director_status why(void *user, director_call *call) {
 static director_status eval(void *user, director_call *call) {
     (void)user;
     const director_value *answer = NULL;
-    director_status status = director_eval(call->match, text_param(call, "code"), &answer);
+    director_load_job *load = NULL;
+    director_status status =
+        call->job ? dr_tweak_job_finish(call->served, call->job)
+                  : director_eval_begin(call->match, text_param(call, "code"), &answer,
+                                        dr_call_may_put_off(call) ? &load : NULL);
+    if (load)
+        return dr_call_wait(call, dr_tweak_job_open(call->service, load));
     if (status != DIRECTOR_OK)
         return dr_served_check(call->served, status);
     const director_value *values = director_field(answer, "values");
@@ -104,8 +111,14 @@ static director_status eval(void *user, director_call *call) {
 
 static director_status set(void *user, director_call *call) {
     (void)user;
-    return dr_served_check(call->served, director_set(call->match, text_param(call, "name"),
-                                                      *director_call_param(call, "value")));
+    if (call->job)
+        return dr_tweak_job_finish(call->served, call->job);
+    director_load_job *load = NULL;
+    director_status status = director_set_begin(call->match, text_param(call, "name"),
+                                                *director_call_param(call, "value"),
+                                                dr_call_may_put_off(call) ? &load : NULL);
+    return load ? dr_call_wait(call, dr_tweak_job_open(call->service, load))
+                : dr_served_check(call->served, status);
 }
 
 static director_status enable(void *user, director_call *call) {

@@ -1,5 +1,5 @@
 /* The methods that open, close, reload, save and restore whole matches. */
-#include "bindings/service/methods.h"
+#include "bindings/service/late_result.h"
 #include "bindings/service/notifications.h"
 #include "bindings/service/reloading.h"
 #include "core/base/base64.h"
@@ -33,8 +33,7 @@ static director_status read_checking(director_call *call, director_config *confi
     return DIRECTOR_OK;
 }
 
-static director_status open_match(void *user, director_call *call) {
-    (void)user;
+static director_status begin_opening(director_call *call, dr_served **opening) {
     director_config config;
     director_config_init(&config, sizeof config);
     config.allocator = call->service->config.allocator;
@@ -48,10 +47,25 @@ static director_status open_match(void *user, director_call *call) {
     source.rules = director_as_string(director_call_param(call, "rules"), NULL);
     source.level = director_as_string(director_call_param(call, "level"), NULL);
     source.declared_level = true;
-    dr_served *opened = NULL;
     director_status status = read_checking(call, &config);
     if (status == DIRECTOR_OK)
-        status = dr_service_open(call->service, &source, &config, true, &opened);
+        status = dr_service_make_match(call->service, &source, &config, opening);
+    if (status != DIRECTOR_OK)
+        return status;
+    (*opening)->confined = true;
+    return dr_call_wait(call, dr_reload_begin(*opening, DR_RELOAD_ALL, NULL, DR_RELOAD_FIRST,
+                                              dr_call_may_put_off(call)));
+}
+
+static director_status open_match(void *user, director_call *call) {
+    (void)user;
+    dr_served **opening = &call->client->answering.opening, *opened = *opening;
+    if (!opened)
+        return begin_opening(call, opening);
+    if (dr_reload_continue(opened, call->job))
+        return dr_call_wait(call, call->job);
+    *opening = NULL;
+    director_status status = dr_served_admit(opened, dr_reload_outcome(call->service, call->job));
     if (status != DIRECTOR_OK)
         return status;
     dr_buffer *result = dr_call_begin_reply(call);
@@ -85,8 +99,12 @@ static director_status list_matches(void *user, director_call *call) {
 
 static director_status reload(void *user, director_call *call) {
     (void)user;
-    bool ok = dr_served_reload(call->served, DIRECTOR_RELOAD_RULES | DIRECTOR_RELOAD_LEVEL, NULL) ==
-              DIRECTOR_OK;
+    if (!call->job)
+        return dr_call_wait(call, dr_reload_begin(call->served, DR_RELOAD_ALL, NULL,
+                                                  DR_RELOAD_ASKED, dr_call_may_put_off(call)));
+    if (dr_reload_continue(call->served, call->job))
+        return dr_call_wait(call, call->job);
+    bool ok = dr_reload_outcome(call->service, call->job) == DIRECTOR_OK;
     dr_buffer *result = dr_call_begin_reply(call);
     dr_put_boolean(result, "ok", ok);
     dr_put_errors(result, ok ? "" : call->service->message);

@@ -46,25 +46,34 @@ const director_served *director_service_match(const director_service *service, s
     return service && index < service->matches.count ? &service->matches.items[index]->view : NULL;
 }
 
-static director_status make_served(director_service *service, dr_served **made) {
+static director_status make_room_for_match(director_service *service) {
     if (service->matches.count >= service->config.max_matches)
         return dr_service_fail(service, DIRECTOR_OVER_LIMIT,
                                "%u matches are open, which is the limit; close one first",
                                (unsigned)service->matches.count);
+    return DR_RESERVE(&service->memory, service->matches, service->matches.count + 1)
+               ? DIRECTOR_OK
+               : dr_service_out_of_memory(service);
+}
+
+static director_status make_served(director_service *service, dr_served **made) {
+    director_status status = make_room_for_match(service);
+    if (status != DIRECTOR_OK)
+        return status;
     dr_memory *memory = &service->memory;
-    dr_served *served = DR_RESERVE(memory, service->matches, service->matches.count + 1)
-                            ? dr_allocate(memory, sizeof *served)
-                            : NULL;
+    dr_served *served = dr_allocate(memory, sizeof *served);
     if (!served)
         return dr_service_out_of_memory(service);
     served->service = service;
     served->source_memory = served->level_file_memory = (dr_arena){memory};
-    served->declaration = served->rules_error = served->level_error = (dr_buffer){memory};
+    served->rules_error = served->level_error = (dr_buffer){memory};
     *made = served;
     return DIRECTOR_OK;
 }
 
-static void free_served(dr_served *served) {
+void dr_served_free(dr_served *served) {
+    if (!served)
+        return;
     if (!served->view.attached)
         director_destroy(served->view.match);
     else if (served->view.id)
@@ -73,15 +82,14 @@ static void free_served(dr_served *served) {
     dr_free(&served->service->memory, served, sizeof *served);
 }
 
-/* Lists a match that is ready, or frees one that is not. */
-static director_status matches_admit(dr_served *served, director_status status) {
+director_status dr_served_admit(dr_served *served, director_status status) {
     director_service *service = served->service;
     if (status == DIRECTOR_OK)
-        status = dr_served_read_source(served);
+        status = make_room_for_match(service);
     if (status == DIRECTOR_OK)
         status = dr_served_check(served, dr_observe(served));
     if (status != DIRECTOR_OK) {
-        free_served(served);
+        dr_served_free(served);
         return status;
     }
     served->view.id = ++service->last_id;
@@ -103,22 +111,28 @@ static director_status create_match(dr_served *served, const director_config *co
     return dr_service_fail(service, status, "%s", director_status_text(status));
 }
 
-director_status dr_service_open(director_service *service, const director_source *source,
-                                const director_config *config, bool confined, dr_served **opened) {
-    director_status status = make_served(service, opened);
-    if (!*opened)
-        return status;
-    (*opened)->confined = confined;
-    status = dr_served_take_source(*opened, source);
-    return matches_admit(*opened, status == DIRECTOR_OK ? create_match(*opened, config) : status);
+director_status dr_service_make_match(director_service *service, const director_source *source,
+                                      const director_config *config, dr_served **made) {
+    dr_served *served = NULL;
+    director_status status = make_served(service, &served);
+    if (served)
+        status = dr_served_take_source(served, source);
+    if (served && status == DIRECTOR_OK)
+        status = create_match(served, config);
+    if (status != DIRECTOR_OK)
+        dr_served_free(served);
+    *made = status == DIRECTOR_OK ? served : NULL;
+    return status;
 }
 
 director_status director_service_open(director_service *service, const director_source *source,
                                       const director_config *config,
                                       const director_served **served) {
     dr_served *opened = NULL;
-    director_status status = service ? dr_service_open(service, source, config, false, &opened)
+    director_status status = service ? dr_service_make_match(service, source, config, &opened)
                                      : DIRECTOR_INVALID_ARGUMENT;
+    if (opened)
+        status = dr_served_admit(opened, dr_served_read_source(opened));
     if (served)
         *served = status == DIRECTOR_OK ? &opened->view : NULL;
     return status;
@@ -146,7 +160,9 @@ director_status director_service_attach(director_service *service, director_matc
     if (!attached)
         return status;
     attached->view = (director_served){.match = match, .attached = true};
-    status = matches_admit(attached, dr_served_take_source(attached, source));
+    status = dr_served_take_source(attached, source);
+    status =
+        dr_served_admit(attached, status == DIRECTOR_OK ? dr_served_read_source(attached) : status);
     if (status == DIRECTOR_OK && served)
         *served = &attached->view;
     return status;
@@ -163,6 +179,6 @@ director_status director_service_close(director_service *service, int64_t match)
     while (service->matches.items[index] != served)
         index++;
     DR_REMOVE(service->matches, index);
-    free_served(served);
+    dr_served_free(served);
     return DIRECTOR_OK;
 }

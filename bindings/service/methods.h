@@ -24,7 +24,15 @@ struct director_call {
     dr_arena *scratch;
     size_t result_start; /* in the service's reply */
     int code;            /* of the error, where the status does not say enough */
+    /* What the method last waited for, which has run; NULL in its first call. */
+    director_service_job *job;
+    bool waits;
 };
+
+/* For a method to return. It is called again for the same request, once the job has run, on another
+ * thread if it is in the background. The call owns the job, and has only one. NULL is for a job
+ * that could not be made. */
+director_status dr_call_wait(director_call *call, director_service_job *job);
 
 /* Opens a table for the dr_put_ calls. dr_call_end_reply closes it and makes it the result. */
 dr_buffer *dr_call_begin_reply(director_call *call);
@@ -32,7 +40,8 @@ director_status dr_call_end_reply(director_call *call);
 director_status dr_call_refuse(director_call *call, int code, const char *message);
 dr_method *dr_find_method(director_service *service, const char *name);
 
-/* Adds the response to the service's reply, and says whether the request wanted one. */
+/* Adds the response to the service's reply, and says whether there is one: the request may want
+ * none, or be waiting for a job. */
 bool dr_answer_request(director_client *client, const director_value *request, dr_id_text id_text);
 /* Whether parsing may have changed a request's id. */
 bool dr_has_inexact_id(const director_value *request);

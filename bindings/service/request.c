@@ -48,6 +48,15 @@ director_status dr_call_refuse(director_call *call, int code, const char *messag
     return director_call_fail(call, DIRECTOR_INVALID_ARGUMENT, message);
 }
 
+director_status dr_call_wait(director_call *call, director_service_job *job) {
+    if (!job)
+        return dr_service_out_of_memory(call->service);
+    call->job = job;
+    call->waits = true;
+    job->has_run = false;
+    return DIRECTOR_OK;
+}
+
 dr_method *dr_find_method(director_service *service, const char *name) {
     for (uint32_t i = 0; i < service->methods.count; i++)
         if (strcmp(service->methods.items[i].name, name) == 0)
@@ -185,11 +194,27 @@ static director_status request_perform(director_call *call, const director_value
         return director_call_fail(call, DIRECTOR_OVER_LIMIT, "this batch's answers pass 32 MB");
     if (director_json_holds_nul(call->client->answering.json) && holds_nul(request))
         return dr_call_refuse(call, DR_INVALID_PARAMS, "a string holds \\u0000");
-    director_status status =
-        dispatch(call, director_as_string(director_field(request, "method"), ""));
-    if (status == DIRECTOR_OK && call->service->memory.failed)
+    const char *name = director_as_string(director_field(request, "method"), "");
+    director_status status;
+    do {
+        call->waits = false;
+        director_service_job_run(call->job);
+        status = dispatch(call, name);
+    } while (call->waits && !call->job->in_background);
+    if (status == DIRECTOR_OK && !call->waits && call->service->memory.failed)
         return dr_service_out_of_memory(call->service);
     return status;
+}
+
+static void settle_waiting(director_call *call) {
+    dr_answering *answering = &call->client->answering;
+    answering->is_waiting = call->waits;
+    answering->job = call->waits ? call->job : NULL;
+    if (call->waits)
+        return;
+    dr_call_destroy_late(call, call->job);
+    dr_served_free(answering->opening);
+    answering->opening = NULL;
 }
 
 static int code_of(const director_call *call, director_status status) {
@@ -212,12 +237,15 @@ bool dr_answer_request(director_client *client, const director_value *request, d
     size_t start = reply->length;
     bool failed = reply->failed;
     begin_response(reply, id, ",\"result\":");
-    director_call call = {.service = service, .client = client, .scratch = &service->reply_memory};
+    director_call call = {service, client, .scratch = &service->reply_memory,
+                          .job = client->answering.job};
     director_status status = request_perform(&call, request);
+    settle_waiting(&call);
+    id = call.waits ? NULL : id;
     dr_buffer_add(reply, reply->length > call.result_start ? "}" : "{}}");
     if (!id || status != DIRECTOR_OK) {
         dr_buffer_truncate(reply, start);
-        dr_reply_job_truncate(client->answering.job, start);
+        dr_late_reply_truncate(client->answering.late, start);
         reply->failed = failed;
     }
     if (id && status != DIRECTOR_OK)

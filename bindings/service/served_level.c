@@ -1,100 +1,100 @@
 #include "bindings/service/served_level.h"
 
+#include "bindings/service/level_job.h"
 #include "bindings/service/source.h"
+#include "core/base/random.h"
 
-typedef struct level_reading {
-    dr_served *served;
-    bool confined, refused;
-} level_reading;
+/* What a match's level is to be read from. */
+typedef struct wanted_level {
+    const director_value *declaration; /* lasts until the match is next asked; may be NULL */
+    uint64_t declared;                 /* its hash */
+    bool confined;
+} wanted_level;
 
-static bool note_level_file(void *user, const char *path) {
-    level_reading *reading = user;
-    dr_served *served = reading->served;
-    if (!dr_served_may_read(served, reading->confined, path)) {
-        reading->refused = true;
-        return false;
-    }
-    for (uint32_t i = 0; i < served->level_files.count; i++)
-        if (strcmp(served->level_files.items[i], path) == 0)
-            return true;
-    const char *copy = dr_arena_copy(&served->level_file_memory, path, strlen(path));
-    const char **slot = copy ? DR_PUSH(&served->service->memory, served->level_files) : NULL;
-    if (slot)
-        *slot = copy;
-    return true;
+static void hash_json(void *hash, const char *bytes, size_t length) {
+    *(uint64_t *)hash = dr_hash(*(uint64_t *)hash, bytes, length);
 }
 
-/* Notes what the rules now declare, and says whether that is news. */
-static bool note_declaration(dr_served *served, bool *typed) {
+static bool follows_declaration(const dr_served *served) {
+    return served->source.declared_level && served->source.rules;
+}
+
+static wanted_level level_wanted_by(const dr_served *served) {
     const director_value *settings = NULL;
-    (void)director_query(served->view.match, "settings", NULL, &settings);
+    if (follows_declaration(served))
+        (void)director_query(served->view.match, "settings", NULL, &settings);
     const director_value *level = director_field(settings, "level");
-    *typed = level && !dr_is_script_path(director_as_string(director_field(level, "file"), ""));
-    dr_buffer now = {&served->service->memory};
-    dr_add_json(&now, director_field(level, "data"));
-    bool changed = strcmp(dr_buffer_text(&now), dr_buffer_text(&served->declaration)) != 0;
-    dr_buffer_release(&served->declaration);
-    served->declaration = now;
-    return changed;
+    /* A level named in a console line is a client's choice, whoever opened the match. */
+    bool typed = level && !dr_is_script_path(director_as_string(director_field(level, "file"), ""));
+    wanted_level wanted = {director_field(level, "data"), 0,
+                           served->confined || (typed && !served->source.level)};
+    if (wanted.declaration)
+        (void)director_json_write(wanted.declaration, hash_json, &wanted.declared);
+    return wanted;
 }
 
-static director_status read_level_files(level_reading *reading, director_level **level) {
-    char message[DR_SERVICE_MESSAGE];
-    dr_served *served = reading->served;
-    director_level_options options = served->level_options;
-    options.opening = note_level_file;
-    options.opening_user = reading;
-    const director_source *source = &served->source;
-    director_status status =
-        source->declared_level && source->rules
-            ? director_level_read_declared(served->view.match, source->rules, source->level,
-                                           &options, level, message, sizeof message)
-            : director_level_read(source->level, &options, level, message, sizeof message);
-    if (status != DIRECTOR_OK && !reading->refused)
-        dr_service_fail(served->service, status, "%s", message);
-    return status;
+static bool has_level_files(const dr_served *served) {
+    return follows_declaration(served) || served->source.level || served->level_options.navmesh;
 }
 
 /* A match that has read the same level from the files as they are now, and still has it. */
-static const dr_served *find_earlier_reader(const dr_served *served) {
+static const dr_served *find_earlier_reader(const dr_served *served, const wanted_level *wanted,
+                                            uint64_t save) {
     const director_service *service = served->service;
     for (uint32_t i = 0; served->view.id && i < service->matches.count; i++) {
         const dr_served *other = service->matches.items[i];
         const director_level *level = director_get_original_level(other->view.match);
-        if (other != served && other->read_at_save == service->saves &&
-            other->source_hash == served->source_hash &&
+        if (other != served && other->read_at_save >= save &&
+            other->source_hash == served->source_hash && other->declared == wanted->declared &&
             (other->level_error.length > 0 ||
-             (level && director_level_hash(level) == other->level_hash)) &&
-            strcmp(dr_buffer_text(&other->declaration), dr_buffer_text(&served->declaration)) == 0)
+             (level && director_level_hash(level) == other->level_hash)))
             return other;
     }
     return NULL;
 }
 
-static director_status share_reading(level_reading *reading, const dr_served *other,
-                                     director_level **level) {
-    for (uint32_t i = 0; i < other->level_files.count; i++)
-        if (!note_level_file(reading, other->level_files.items[i]))
-            return DIRECTOR_FILE_ERROR;
-    if (other->level_error.length > 0)
-        return dr_service_fail(reading->served->service, other->level_status, "%s",
-                               other->level_error.bytes);
-    *level = director_get_original_level(other->view.match);
-    director_level_retain(*level);
-    return DIRECTOR_OK;
+static void begin_reading_level(dr_served *served, dr_level_update *update,
+                                const wanted_level *wanted) {
+    dr_level_job *reading = dr_level_job_for_source(served, wanted->declaration, wanted->confined,
+                                                    update->in_background);
+    director_service_job_destroy(update->reading);
+    update->reading = reading ? &reading->job : NULL;
+    update->reading_for = wanted->declared + wanted->confined;
 }
 
-static director_status read_level(dr_served *served, bool confined, director_level **level) {
-    level_reading reading = {served, confined, false};
-    const dr_served *other = find_earlier_reader(served);
+/* One that is not in the background must never be left for another thread to run or destroy. */
+static void keep_reading_if_movable(dr_level_update *update) {
+    if (!update->reading || update->reading->in_background)
+        return;
+    director_service_job_destroy(update->reading);
+    update->reading = NULL;
+}
+
+void dr_level_update_begin(dr_served *served, dr_level_update *update) {
+    if (!update->reread || !has_level_files(served))
+        return;
+    wanted_level wanted = level_wanted_by(served);
+    if (!find_earlier_reader(served, &wanted, update->save))
+        begin_reading_level(served, update, &wanted);
+    keep_reading_if_movable(update);
+}
+
+/* False at the first that the match may not read. */
+static bool note_level_files(dr_served *served, const dr_paths *files, bool confined) {
+    uint32_t noted = 0;
     dr_arena_reset(&served->level_file_memory);
     served->level_files.count = 0;
-    director_status status =
-        other ? share_reading(&reading, other, level) : read_level_files(&reading, level);
+    for (; noted < files->count && dr_served_may_read(served, confined, files->items[noted]);
+         noted++) {
+        const char *path = files->items[noted];
+        const char *copy = dr_arena_copy(&served->level_file_memory, path, strlen(path));
+        const char **slot = copy ? DR_PUSH(&served->service->memory, served->level_files) : NULL;
+        if (slot)
+            *slot = copy;
+    }
     served->view.level_files = served->level_files.items;
     served->view.level_file_count = served->level_files.count;
-    served->read_at_save = reading.refused ? 0 : served->service->saves;
-    return status;
+    return noted == files->count;
 }
 
 /* Matches on equal levels hold one copy between them. */
@@ -109,23 +109,61 @@ static director_level *shared_level(const director_service *service, director_le
     return level;
 }
 
-director_status dr_served_update_level(dr_served *served, bool reread, bool install) {
-    bool declared = served->source.declared_level && served->source.rules, typed = false;
-    if (declared && note_declaration(served, &typed))
-        reread = true;
-    if (!reread || !(declared || served->source.level || served->level_options.navmesh))
-        return DIRECTOR_OK;
-    /* A level named in a console line is a client's choice, whoever opened the match. */
-    bool confined = served->confined || (typed && !served->source.level);
-    director_level *level = NULL;
-    director_status status = read_level(served, confined, &level);
+/* `status` is that of reading the level from those files, and the service has its message. */
+static void take_level(dr_served *served, dr_level_update *update, const wanted_level *wanted,
+                       const dr_paths *files, director_level *level, director_status status) {
+    char message[DR_SERVICE_MESSAGE];
+    dr_format(message, sizeof message, "%s", served->service->message);
+    bool allowed = note_level_files(served, files, wanted->confined);
+    status =
+        allowed ? dr_service_fail(served->service, status, "%s", message) : DIRECTOR_FILE_ERROR;
+    served->read_at_save = allowed ? update->save : 0;
+    served->declared = wanted->declared;
     uint64_t hash = level ? director_level_hash(level) : 0;
-    if (status == DIRECTOR_OK && install && hash != served->level_hash)
+    if (status == DIRECTOR_OK && update->install && hash != served->level_hash)
         status = dr_served_check(
             served, director_set_level(served->view.match, shared_level(served->service, level)));
+    update->has_changed = status == DIRECTOR_OK && hash != served->level_hash;
+    update->was_broken = served->level_error.length > 0;
     if (status == DIRECTOR_OK)
         served->level_hash = hash;
-    director_level_release(level);
-    served->level_status = status;
-    return dr_served_keep_error(served, &served->level_error, status);
+    served->level_status = update->status =
+        dr_served_keep_error(served, &served->level_error, status);
+}
+
+static director_status outcome_of_last_reading(const dr_served *reader) {
+    return dr_service_fail(reader->service, reader->level_status, "%s",
+                           dr_buffer_text(&reader->level_error));
+}
+
+bool dr_level_update_continue(dr_served *served, dr_level_update *update) {
+    wanted_level wanted = level_wanted_by(served);
+    bool is_news = wanted.declared != served->declared;
+    if (!has_level_files(served) || !(update->reread || is_news))
+        return false;
+    /* A reload that began later has finished sooner. */
+    if (!is_news && served->read_at_save > update->save) {
+        update->status = outcome_of_last_reading(served);
+        return false;
+    }
+    const dr_served *other = find_earlier_reader(served, &wanted, update->save);
+    if (other) {
+        take_level(served, update, &wanted, &other->level_files,
+                   director_get_original_level(other->view.match), outcome_of_last_reading(other));
+        return false;
+    }
+    if (!update->reading || update->reading_for != wanted.declared + wanted.confined) {
+        begin_reading_level(served, update, &wanted);
+        if (update->reading && update->reading->in_background)
+            return true;
+    }
+    director_service_job_run(update->reading);
+    const dr_level_job *read = (const dr_level_job *)update->reading;
+    if (read)
+        take_level(served, update, &wanted, &read->files, read->level,
+                   dr_level_job_report(served->service, read));
+    else
+        update->status = dr_service_out_of_memory(served->service);
+    keep_reading_if_movable(update);
+    return false;
 }

@@ -25,6 +25,21 @@ static void copy_selectors(dr_arena *arena, director_selectors *selectors) {
     selectors->items = items;
 }
 
+void dr_source_copy_texts(dr_arena *arena, director_source *source,
+                          director_level_options *options) {
+    source->rules = copy_text(arena, source->rules);
+    source->level = copy_text(arena, source->level);
+    source->level_options = options;
+    options->name = copy_text(arena, options->name);
+    options->navmesh = copy_text(arena, options->navmesh);
+    options->cache = copy_text(arena, options->cache);
+    copy_selectors(arena, &options->blocked);
+    copy_selectors(arena, &options->opaque);
+    copy_selectors(arena, &options->floor);
+    copy_selectors(arena, &options->no_spawn);
+    copy_selectors(arena, &options->water);
+}
+
 static uint64_t hash_with_text(uint64_t hash, const char *text) {
     return text ? dr_hash(hash, text, strlen(text) + 1) : hash + 1;
 }
@@ -63,19 +78,9 @@ director_status dr_served_take_source(dr_served *served, const director_source *
         (own->level_options && !dr_sized_read(options, sizeof *options, own->level_options)))
         return dr_service_fail(service, DIRECTOR_INVALID_ARGUMENT,
                                "the source and its level options must come from their init calls");
-    dr_arena *arena = &served->source_memory;
     service->memory.failed = false;
-    served->view.rules = own->rules = copy_text(arena, own->rules);
-    own->level = copy_text(arena, own->level);
-    own->level_options = options;
-    options->name = copy_text(arena, options->name);
-    options->navmesh = copy_text(arena, options->navmesh);
-    options->cache = copy_text(arena, options->cache);
-    copy_selectors(arena, &options->blocked);
-    copy_selectors(arena, &options->opaque);
-    copy_selectors(arena, &options->floor);
-    copy_selectors(arena, &options->no_spawn);
-    copy_selectors(arena, &options->water);
+    dr_source_copy_texts(&served->source_memory, own, options);
+    served->view.rules = own->rules;
     served->source_hash = hash_level_source(own);
     return service->memory.failed ? dr_service_out_of_memory(service) : DIRECTOR_OK;
 }
@@ -84,7 +89,6 @@ void dr_served_release_source(dr_served *served) {
     dr_arena_release(&served->source_memory);
     dr_arena_release(&served->level_file_memory);
     DR_RELEASE(&served->service->memory, served->level_files);
-    dr_buffer_release(&served->declaration);
     dr_buffer_release(&served->rules_error);
     dr_buffer_release(&served->level_error);
 }

@@ -4,6 +4,9 @@
 
 #include "bindings/service/state.h"
 
+/* Points a source at its options, and both at copies of their strings and selectors. */
+void dr_source_copy_texts(dr_arena *arena, director_source *source,
+                          director_level_options *options);
 /* Copies a source, which may be NULL. */
 director_status dr_served_take_source(dr_served *served, const director_source *source);
 void dr_served_release_source(dr_served *served);

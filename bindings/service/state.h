@@ -3,12 +3,13 @@
 #define DR_SERVICE_STATE_H
 
 #include "bindings/levels/json/built.h"
-
-#include <director/service.h>
+#include "bindings/service/job.h"
 
 #include <string.h>
 
 enum { DR_SERVICE_MESSAGE = 2048, DR_SERVICE_PATH = 4096, DR_DEFAULT_MATCH = 1 };
+
+typedef DR_ARRAY(const char *) dr_paths;
 
 typedef struct dr_served {
     director_served view;
@@ -21,11 +22,11 @@ typedef struct dr_served {
     uint64_t source_hash;
 
     dr_arena level_file_memory;
-    DR_ARRAY(const char *) level_files;
+    dr_paths level_files;
     uint64_t level_hash;   /* of the level last read; 0 for the open plane */
-    uint64_t read_at_save; /* the service's `saves` when it was read */
+    uint64_t read_at_save; /* the service's `saves` when that reading began */
     director_status level_status;
-    dr_buffer declaration; /* as JSON, what the rules declared when it was read */
+    uint64_t declared; /* a hash of what the rules declared when it was read; 0 for nothing */
 
     /* Faults in files that never reached the match, which so cannot show them itself. */
     dr_buffer rules_error, level_error;
@@ -39,6 +40,8 @@ typedef struct dr_subscription {
     unsigned topics; /* a bit for each dr_topic */
 } dr_subscription;
 
+typedef struct dr_late_reply dr_late_reply;
+
 /* How far the answer to a client's line has got. */
 typedef struct dr_answering {
     director_json *json;           /* NULL between lines */
@@ -46,7 +49,12 @@ typedef struct dr_answering {
     const char *at;                /* in the line, after the last request of a batch */
     dr_buffer so_far;              /* the reply, between the requests of a batch */
     bool may_put_off, has_put_off; /* of the latest request */
-    director_reply_job *job;       /* the results that have been put off; may be NULL */
+    dr_late_reply *late;           /* the results that have been put off; may be NULL */
+
+    /* Of a request that takes several calls of its method. */
+    bool is_waiting;
+    director_service_job *job; /* NULL while the host has it */
+    dr_served *opening;        /* a match that is not listed yet; may be NULL */
 } dr_answering;
 
 struct director_client {
@@ -78,7 +86,7 @@ struct director_service {
     dr_memory memory;
     director_service_config config;
     dr_arena lasting;
-    DR_ARRAY(const char *) allowed; /* real paths */
+    dr_paths allowed; /* real paths */
     DR_ARRAY(dr_method) methods;
     DR_ARRAY(dr_signature) signatures;
     DR_ARRAY(dr_served *) matches;
@@ -107,7 +115,12 @@ void dr_served_note(dr_served *served, director_severity severity, const char *f
 
 /* NULL, with a message, if there is none. */
 dr_served *dr_service_find(director_service *service, int64_t id);
-director_status dr_service_open(director_service *service, const director_source *source,
-                                const director_config *config, bool confined, dr_served **opened);
+/* Makes a match that has not read its source, and is not listed. On failure `*made` is NULL. */
+director_status dr_service_make_match(director_service *service, const director_source *source,
+                                      const director_config *config, dr_served **made);
+/* Lists a match, or frees it. `status` is that of reading its source. */
+director_status dr_served_admit(dr_served *served, director_status status);
+/* For one that is not listed. Accepts NULL. */
+void dr_served_free(dr_served *served);
 
 #endif

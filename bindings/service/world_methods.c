@@ -1,7 +1,8 @@
 /* The methods by which a game streams its world: spots, rectangles of cells, and new levels. */
 #include "bindings/levels/json_level.h"
 #include "bindings/levels/json_spots.h"
-#include "bindings/service/methods.h"
+#include "bindings/service/late_result.h"
+#include "bindings/service/level_job.h"
 #include "bindings/service/signature.h"
 
 #include <float.h>
@@ -179,27 +180,6 @@ static director_status compute_flow(void *user, director_call *call) {
 /* ---- A new level ---- */
 
 /* The level comes in the request, so that this method opens no file. */
-static director_status read_given_level(director_call *call, const director_value *given,
-                                        director_level **level) {
-    char message[DR_SERVICE_MESSAGE];
-    director_level_options options;
-    director_level_options_init(&options, sizeof options);
-    options.allocator = call->service->config.allocator;
-    dr_buffer text = {call->scratch->memory};
-    if (given->type == DIRECTOR_STRING)
-        dr_buffer_append(&text, given->as.string, given->count);
-    else
-        dr_add_json(&text, given);
-    director_status status =
-        text.failed ? dr_service_out_of_memory(call->service)
-                    : director_level_read_memory("level", text.bytes, text.length, &options, level,
-                                                 message, sizeof message);
-    if (status != DIRECTOR_OK && !text.failed)
-        dr_service_fail(call->service, status, "%s", message);
-    dr_buffer_release(&text);
-    return status;
-}
-
 static director_status enter_level(void *user, director_call *call) {
     (void)user;
     dr_schema_reader reader = reader_for(call);
@@ -208,15 +188,17 @@ static director_status enter_level(void *user, director_call *call) {
     if (reader.failed)
         return refuse_params(call, &reader);
     const director_value *given = director_call_param(call, "level");
-    director_level *level = NULL;
-    director_status status =
-        given && given->type != DIRECTOR_NIL ? read_given_level(call, given, &level) : DIRECTOR_OK;
-    if (status == DIRECTOR_OK)
-        status = dr_served_check(
-            call->served,
-            director_set_level_keeping(call->match, level, (const director_agent_id *)kept, count));
-    director_level_release(level);
-    return status;
+    dr_level_job *read = (dr_level_job *)call->job;
+    if (!read && given && given->type != DIRECTOR_NIL) {
+        read = dr_level_job_for_value(call->service, given, dr_call_may_put_off(call));
+        return dr_call_wait(call, read ? &read->job : NULL);
+    }
+    director_status status = read ? dr_level_job_report(call->service, read) : DIRECTOR_OK;
+    if (status != DIRECTOR_OK)
+        return status;
+    return dr_served_check(call->served,
+                           director_set_level_keeping(call->match, read ? read->level : NULL,
+                                                      (const director_agent_id *)kept, count));
 }
 
 const dr_method dr_world_methods[] = {

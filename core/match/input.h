@@ -29,6 +29,8 @@ typedef enum dr_input_type {
     /* These need the scripting side. */
     DR_INPUT_LOAD,    /* rules */
     DR_INPUT_EVAL,    /* value: the line */
+    DR_INPUT_TRY,     /* the same, but a definition is left for a later DR_INPUT_DEFINE */
+    DR_INPUT_DEFINE,  /* value: a line that is loaded with the rules */
     DR_INPUT_SET,     /* name, value */
     DR_INPUT_MEMORY,  /* value: all of director.memory */
     DR_INPUT_PROFILE, /* value: a table of profiles by name */

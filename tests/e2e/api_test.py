@@ -20,7 +20,8 @@ LEFT_OUT_OF_CSHARP = {
         "a more general call does the same",
     r"level_(island|link|mesh|mesh_link|polygon_at|spot_space|triangle)|library_file"
     r"|load_job_rules|replace_file|observe|observer_init|live_token_path": "they are for tools",
-    r"(service|client|call|reply_job)_\w+|source_init|live_serve|live_service":
+    r"(service|client|call)_\w+|source_init|live_serve|live_service|(eval|set)_begin"
+    r"|level_read_as_declared":
         "a game is served through LiveReload",
 }
 

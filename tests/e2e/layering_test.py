@@ -73,8 +73,8 @@ LAYERS = {
 STANDARD = {f"{name}.h" for name in """assert ctype errno fenv float inttypes limits locale math
     stdarg stdatomic stdbool stddef stdint stdio stdlib string""".split()}
 # What director::director may include only in bindings/platform, and other bindings anywhere.
-SYSTEM = {f"{name}.h" for name in """dirent fcntl io pthread signal strings sys/inotify sys/ioctl
-    sys/stat time unistd wchar windows xlocale""".split()}
+SYSTEM = {f"{name}.h" for name in """dirent fcntl io malloc pthread signal strings sys/inotify
+    sys/ioctl sys/stat time unistd wchar windows xlocale""".split()}
 
 
 def sources_of(folder):

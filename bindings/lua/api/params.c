@@ -122,11 +122,13 @@ void dr_open_params(lua_State *lua) {
     lua_setfield(lua, -2, "params");
 }
 
-bool dr_script_set_param(dr_script *script, director_key name, const director_value *value) {
+bool dr_script_can_set_param(dr_script *script, director_key name, const director_value *value) {
+    const dr_param *param = DR_FIND(script->params, name);
+    return param && !param->read_while_loading && value->type != DIRECTOR_STRING &&
+           suits(param, value);
+}
+
+void dr_script_set_param(dr_script *script, director_key name, const director_value *value) {
     dr_param *param = DR_FIND(script->params, name);
-    if (!param || param->read_while_loading || value->type == DIRECTOR_STRING ||
-        !suits(param, value))
-        return false;
     param->value = *value;
-    return true;
 }

@@ -783,6 +783,10 @@ director_status director_break_on(director_match *match, const char *name, bool 
 typedef struct director_load_job director_load_job;
 director_status director_load_begin(
   director_match *match, const director_rules *rules, director_load_job **job);
+director_status director_eval_begin(
+  director_match *match, const char *code, const director_value **result, director_load_job **job);
+director_status director_set_begin(
+  director_match *match, const char *name, director_value value, director_load_job **job);
 void director_load_prepare(director_load_job *job);
 director_status director_load_finish(director_match *match, director_load_job *job);
 const director_rules *director_load_job_rules(const director_load_job *job);
@@ -842,6 +846,7 @@ struct director_level_options {
   const char *cache;
   void (*progress)(void *user, const char *file, size_t done, size_t total);
   void *progress_user;
+  bool thread_safe;
 };
 void director_level_options_init(director_level_options *options, size_t size);
 director_status director_level_read(
@@ -852,6 +857,9 @@ director_status director_level_read_memory(
   director_level **level, char *message, size_t capacity);
 director_status director_level_read_declared(
   director_match *match, const char *rules_path, const char *path,
+  const director_level_options *options, director_level **level, char *message, size_t capacity);
+director_status director_level_read_as_declared(
+  const director_value *declaration, const char *rules_path, const char *path,
   const director_level_options *options, director_level **level, char *message, size_t capacity);
 director_status director_level_write(
   const director_level *level, director_json_sink sink, void *user);
@@ -930,8 +938,6 @@ enum {
 };
 director_status director_service_reload(
   director_service *service, int64_t match, unsigned parts, const director_rules *rules);
-director_status director_service_finish_reload(
-  director_service *service, int64_t match, unsigned parts, director_load_job *job);
 director_status director_service_log(
   director_service *service, int64_t match, director_severity severity, const char *message);
 void director_service_poll(director_service *service);
@@ -943,7 +949,13 @@ director_status director_client_connect(
 void director_client_receive(director_client *client, const char *bytes, size_t length);
 bool director_client_trusted(const director_client *client);
 void director_client_disconnect(director_client *client);
-typedef struct director_reply_job director_reply_job;
+typedef struct director_service_job director_service_job;
+void director_service_job_run(director_service_job *job);
+void director_service_job_destroy(director_service_job *job);
+director_status director_service_begin_reload(
+  director_service *service, int64_t match, unsigned parts, const director_rules *rules,
+  director_service_job **job);
+bool director_service_continue_reload(director_service *service, director_service_job *job);
 typedef int director_line_progress;
 enum {
   DIRECTOR_LINE_ANSWERED = 0,
@@ -951,9 +963,7 @@ enum {
   DIRECTOR_LINE_MAY_WAIT = 2,
 };
 size_t director_client_take(director_client *client, const char *bytes, size_t length);
-director_line_progress director_client_work(director_client *client, director_reply_job **job);
-void director_reply_job_run(director_reply_job *job);
-void director_reply_job_destroy(director_reply_job *job);
+director_line_progress director_client_work(director_client *client, director_service_job **job);
 typedef struct director_call director_call;
 typedef director_status (*director_method)(void *user, director_call *call);
 director_status director_service_add_method(

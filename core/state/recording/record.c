@@ -69,6 +69,9 @@ static const dr_record_layout layouts[] = {
     [DR_RECORD_RESUME] = {"restore", DR_INPUT_RESUME, {VALUE("bytes", DR_RECORD_AS_BYTES)}},
     [DR_RECORD_PITCHED_VIEW] = {"view", DR_INPUT_VIEW,
                                 {VIEW, REAL("pitch", view.pitch), REAL("vertical_cone", view.vertical_cone)}},
+    [DR_RECORD_TRY] = {"eval", DR_INPUT_TRY, {VALUE("code", DR_RECORD_AS_TEXT)}},
+    [DR_RECORD_ASKED] = {"query", .fields = {{"topic", DR_RECORD_AS_TEXT}, {"argument", DR_RECORD_AS_VALUE}}},
+    [DR_RECORD_DEFINE] = {"define", DR_INPUT_DEFINE, {VALUE("code", DR_RECORD_AS_TEXT)}},
 };
 /* clang-format on */
 

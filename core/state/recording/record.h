@@ -45,7 +45,10 @@ typedef enum dr_record_type {
     DR_RECORD_MEMORY = 39,
     DR_RECORD_PROFILE = 40,
     DR_RECORD_RESUME = 41,
-    DR_RECORD_PITCHED_VIEW = 42
+    DR_RECORD_PITCHED_VIEW = 42,
+    DR_RECORD_TRY = 43,
+    DR_RECORD_DEFINE = 44,
+    DR_RECORD_ASKED = 45 /* a query that may have changed the scripts' state */
 } dr_record_type;
 
 typedef enum dr_record_field_kind {

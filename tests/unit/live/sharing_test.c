@@ -26,7 +26,7 @@ typedef struct server {
     test_heap heap;
     director_service *service;
     director_live *live;
-    int reloads, prints, chores, frames, refusals, level_reads;
+    int reloads, asked_reloads, prints, chores, frames, refusals, level_reads;
 } server;
 
 static void expect_own_thread(const server *self) {
@@ -120,7 +120,7 @@ static int frame(server *self, const char *phase) {
     int count = 0, before = self->reloads;
     assert_in_range(++self->frames, 0, 60000);
     director_live_poll(self->live);
-    assert_in_range(self->reloads - before, 0, 3);
+    assert_in_range(self->reloads - before, 0, 3 + self->asked_reloads);
     const director_served *served;
     for (size_t i = 0; (served = director_service_match(self->service, i)) != NULL; i++) {
         assert_int_equal(director_set_player(served->match, 1, self->frames % 9, 0, 0, 0), 0);
@@ -241,6 +241,78 @@ TEST(a_saved_level_is_read_once_for_all_of_its_matches) {
     close_server(&self);
 }
 
+typedef struct gate {
+    uv_sem_t reached, opened;
+} gate;
+
+static bool read_when_let(void *user, const char *path, const void **bytes, size_t *length) {
+    gate *self = user;
+    (void)path;
+    uv_sem_post(&self->reached);
+    uv_sem_wait(&self->opened);
+    uv_sem_post(&self->opened);
+    *bytes = ROOM;
+    *length = strlen(ROOM);
+    return true;
+}
+
+/* On the game's thread, the reading would wait for ever. */
+TEST(matches_play_and_clients_are_answered_while_a_level_is_read) {
+    server self;
+    gate reading;
+    assert_int_equal(uv_sem_init(&reading.reached, 0) | uv_sem_init(&reading.opened, 1), 0);
+    open_server(&self, 1, false);
+    director_level_options options;
+    director_level_options_init(&options, sizeof options);
+    options.read = read_when_let;
+    options.read_user = &reading;
+    options.thread_safe = true;
+    const director_source source = {sizeof source, self.folder, self.level, false, &options};
+    assert_int_equal(director_service_open(self.service, &source, NULL, NULL), DIRECTOR_OK);
+    uv_sem_wait(&reading.reached);
+    uv_sem_wait(&reading.opened);
+    int asking = connect_client(&self), other = connect_client(&self);
+    send_calls(asking, "reload", "\"match\":2", 1, false);
+    while (uv_sem_trywait(&reading.reached) != 0)
+        frame(&self, "");
+    send_calls(other, "eval", "\"match\":2,\"code\":\"director.kind('j')\"", 1, false);
+    assert_contains(await_line(&self, other), "\"result\"");
+    uv_sem_post(&reading.opened);
+    assert_contains(await_line(&self, asking), "\"ok\":true");
+    close(asking);
+    close(other);
+    close_server(&self);
+    uv_sem_destroy(&reading.reached);
+    uv_sem_destroy(&reading.opened);
+}
+
+TEST(clients_reload_tweak_and_open_while_a_save_rolls_out) {
+    server self;
+    char source[256];
+    open_server(&self, 6, false);
+    self.asked_reloads = 1;
+    dr_format(source, sizeof source, "\"rules\":\"%s\",\"level\":\"%s\"", self.folder, self.level);
+    const char *const calls[][2] = {{"reload", ""},
+                                    {"eval", "\"code\":\"director.kind('j')\""},
+                                    {"set", "\"name\":\"area.radius\",\"value\":9"},
+                                    {"open", source}};
+    int clients[DR_COUNT_OF(calls)];
+    for (size_t i = 0; i < DR_COUNT_OF(calls); i++)
+        clients[i] = connect_client(&self);
+    save_rules(&self, PHASE("second"));
+    while (frame(&self, "second") == 0)
+        continue;
+    for (size_t i = 0; i < DR_COUNT_OF(calls); i++)
+        send_calls(clients[i], calls[i][0], calls[i][1], 1, false);
+    for (size_t i = 0; i < DR_COUNT_OF(calls); i++) {
+        assert_contains(await_line(&self, clients[i]), "\"result\"");
+        close(clients[i]);
+    }
+    while (frame(&self, "second") < 7)
+        continue;
+    close_server(&self);
+}
+
 /* A host may free a match's allocator as soon as it has closed that match. */
 TEST(a_saved_level_is_not_shared_between_allocators) {
     server self;
@@ -332,6 +404,8 @@ int main(void) {
         cmocka_unit_test(the_pool_never_calls_the_hosts_allocator),
         cmocka_unit_test(a_second_save_and_closed_matches_overtake_the_first_save),
         cmocka_unit_test(a_saved_level_is_read_once_for_all_of_its_matches),
+        cmocka_unit_test(matches_play_and_clients_are_answered_while_a_level_is_read),
+        cmocka_unit_test(clients_reload_tweak_and_open_while_a_save_rolls_out),
         cmocka_unit_test(a_saved_level_is_not_shared_between_allocators),
         cmocka_unit_test(it_can_be_stopped_with_work_on_the_pool),
         cmocka_unit_test(answers_keep_their_order_whichever_thread_writes_them),

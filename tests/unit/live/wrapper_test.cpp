@@ -60,12 +60,27 @@ TEST(a_slow_answer_is_left_to_a_job) {
     const std::string line = request("query", R"({"topic":"area"})");
     assert_int_equal(client.take(line), line.size());
     int jobs = 0;
-    for (director::reply_job job; client.work(job) != DIRECTOR_LINE_ANSWERED; jobs += job ? 1 : 0)
+    for (director::service_job job; client.work(job) != DIRECTOR_LINE_ANSWERED; jobs += job ? 1 : 0)
         job.run();
     assert_int_equal(jobs, 1);
     director::query_job query = match.begin_query("area");
     assert_contains(heard.c_str(),
                     std::string(query.run().field("rows")[0].as_string("?")).c_str());
+}
+
+TEST(a_tweak_that_needs_a_load_is_left_to_a_job) {
+    director::match match;
+    director::load_job job;
+    director::value result;
+    assert_true(match.begin_eval("1 + 1", job, &result) == DIRECTOR_OK && !job);
+    assert_true(match.begin_eval("director.params { n = 1 }", job) == DIRECTOR_OK && job);
+    job.prepare();
+    assert_true(match.finish_load(job) == DIRECTOR_OK);
+    assert_true(match.begin_set("n", 2, job) == DIRECTOR_OK && !job);
+    assert_true(match.begin_set("area.radius", "far", job) == DIRECTOR_OK && job);
+    assert_true(match.finish_load(job) == DIRECTOR_SCRIPT_ERROR);
+    director::level level;
+    assert_true(director::read_level_as_declared({}, "rules", level) == DIRECTOR_OK && !level);
 }
 
 TEST(live_reload_tells_its_hook_and_lends_its_service) {
@@ -80,6 +95,11 @@ TEST(live_reload_tells_its_hook_and_lends_its_service) {
     assert_true(live && live.port() == DIRECTOR_NO_PORT);
     assert_true(live.get_service().reload(1, DIRECTOR_RELOAD_RULES) == DIRECTOR_OK);
     assert_int_equal(reloads, 1);
+    director::service_job job = live.get_service().begin_reload(1, DIRECTOR_RELOAD_RULES);
+    do
+        job.run();
+    while (live.get_service().continue_reload(job));
+    assert_int_equal(reloads, 2);
 
     std::string message;
     config.port = 70000;
@@ -94,6 +114,7 @@ int main() {
         cmocka_unit_test(a_level_and_a_memory_survive_json),
         cmocka_unit_test(a_moved_service_runs_the_hosts_method_and_contains_its_exception),
         cmocka_unit_test(a_slow_answer_is_left_to_a_job),
+        cmocka_unit_test(a_tweak_that_needs_a_load_is_left_to_a_job),
         cmocka_unit_test(live_reload_tells_its_hook_and_lends_its_service),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -62,13 +62,13 @@ static int expect_same_reply(caller *self, director_match *match, int jobs_expec
     assert_int_equal(director_client_take(self->client, self->line.bytes, self->line.length),
                      self->line.length);
     int jobs = 0;
-    for (director_reply_job *job = NULL; director_client_work(self->client, &job);) {
+    for (director_service_job *job = NULL; director_client_work(self->client, &job);) {
         assert_int_equal(director_client_take(self->client, "\n", 1), 0);
         if (job && ++jobs == jobs_expected) {
             assert_int_equal(director_load_script(match, "none.lua", "", 0), DIRECTOR_OK);
             assert_int_equal(director_set_level(match, NULL), DIRECTOR_OK);
         }
-        director_reply_job_run(job);
+        director_service_job_run(job);
     }
     assert_int_equal(self->heard.length, 2 * length);
     assert_true(memcmp(self->heard.bytes, self->heard.bytes + length, length) == 0);

@@ -113,6 +113,21 @@ TEST(a_module_that_changes_its_state_as_it_explains_does_not_spoil_the_recording
     stage_close(set);
 }
 
+TEST(nor_does_one_that_changes_the_middle_of_a_long_list) {
+    tape recording;
+    stage *set = stage_open("local list = {} for i = 1, 3000 do list[i] = i end\n"
+                            "director.state.list = list\n"
+                            "director.module('m', { explain = function()\n"
+                            "  director.state.list[1500] = 0 return 'so' end })");
+    start_tape(&recording, set->match);
+    stage_run(set, 1);
+    stage_why(set, "m");
+    stage_run(set, 1);
+    assert_string_equal(stage_eval(set, "director.state.list[1500]"), "0");
+    assert_replays(&recording, set->match, 0);
+    stage_close(set);
+}
+
 TEST(the_first_step_that_differs_is_named_even_inside_a_long_tick) {
     tape recording;
     stage *set = stage_open("local calls = 0\n"
@@ -397,6 +412,7 @@ int main(void) {
         cmocka_unit_test(a_tick_that_a_breakpoint_splits_is_replayed_as_one),
         cmocka_unit_test(
             a_module_that_changes_its_state_as_it_explains_does_not_spoil_the_recording),
+        cmocka_unit_test(nor_does_one_that_changes_the_middle_of_a_long_list),
         cmocka_unit_test(the_first_step_that_differs_is_named_even_inside_a_long_tick),
         cmocka_unit_test(seeking_reaches_the_same_state_from_either_side),
         cmocka_unit_test(a_replay_that_follows_shows_what_happened_however_it_would_decide),

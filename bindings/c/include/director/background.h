@@ -17,10 +17,17 @@ extern "C" {
 
 typedef struct director_load_job director_load_job;
 
-/* `rules` must stay as they are until the job is finished or destroyed. Many jobs may share them.
- */
+/* `rules` are not read until the job is prepared or finished, and must then stay as they are until
+ * it is destroyed. Many jobs may share them. */
 DIRECTOR_API director_status director_load_begin(director_match *match, const director_rules *rules,
                                                  director_load_job **job);
+/* As director_eval and director_set. But a definition, or a setting that needs the rules to be
+ * loaded again, is left to `*job`, whose finish gives the outcome. Otherwise `*job` is NULL. */
+DIRECTOR_API director_status director_eval_begin(director_match *match, const char *code,
+                                                 const director_value **result,
+                                                 director_load_job **job);
+DIRECTOR_API director_status director_set_begin(director_match *match, const char *name,
+                                                director_value value, director_load_job **job);
 /* Any thread. Compiles and runs the files. What they print, and any mistake, wait for the finish.
  */
 DIRECTOR_API void director_load_prepare(director_load_job *job);

@@ -62,6 +62,19 @@ inline status read_declared_level(match &declaring, std::string_view rules_path,
     return result;
 }
 
+// The same with no match, for another thread.
+inline status read_level_as_declared(value declaration, std::string_view rules_path, level &found,
+                                     const level_options &options = level_options(),
+                                     std::string *message = nullptr) {
+    status result;
+    const director_value declared = declaration.get();
+    found = detail::make<level>(message, [&](auto... rest) {
+        return result = director_level_read_as_declared(&declared, detail::c_string(rules_path),
+                                                        nullptr, &options, rest...);
+    });
+    return result;
+}
+
 // Appends the level as Director's own JSON.
 inline status write_level(const level &written, std::string &text) {
     return detail::collect(

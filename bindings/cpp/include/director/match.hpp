@@ -357,6 +357,22 @@ public:
     status set(std::string_view setting, value content) {
         return director_set(get(), name(setting), content.get());
     }
+    // As those two, but what needs the rules to be loaded again is left to `job`, for finish_load.
+    status begin_eval(std::string_view code, load_job &job, value *result = nullptr) {
+        const director_value *answer = nullptr;
+        director_load_job *begun = nullptr;
+        const status outcome = director_eval_begin(get(), name(code), &answer, &begun);
+        job = load_job(begun);
+        if (result)
+            *result = answer;
+        return outcome;
+    }
+    status begin_set(std::string_view setting, value content, load_job &job) {
+        director_load_job *begun = nullptr;
+        const status outcome = director_set_begin(get(), name(setting), content.get(), &begun);
+        job = load_job(begun);
+        return outcome;
+    }
     status enable(std::string_view rule, bool on = true) {
         return director_enable(get(), name(rule), on);
     }

@@ -18,6 +18,20 @@ struct service_config : detail::initialised<director_service_config, director_se
     reload_function on_reload;
 };
 
+// The slow part of a reload or an answer, which can run on another thread.
+class service_job {
+public:
+    explicit service_job(director_service_job *adopted = nullptr) noexcept : job_(adopted) {}
+    void run() noexcept { director_service_job_run(get()); }
+    explicit operator bool() const noexcept { return job_ != nullptr; }
+    director_service_job *get() const noexcept { return job_.get(); }
+
+private:
+    friend class client;
+
+    handle<director_service_job, director_service_job_destroy> job_;
+};
+
 // One request. It, and all that it gives, last until the method returns.
 class call {
 public:
@@ -79,8 +93,14 @@ public:
     status reload(int64_t id, unsigned parts, const rules *set = nullptr) noexcept {
         return director_service_reload(get(), id, parts, set ? set->get() : nullptr);
     }
-    status finish_reload(int64_t id, unsigned parts, load_job &job) noexcept {
-        return director_service_finish_reload(get(), id, parts, job.get());
+    // Run the job, and continue, for as long as that gives true. The job is false on failure.
+    service_job begin_reload(int64_t id, unsigned parts, const rules *set = nullptr) noexcept {
+        director_service_job *job = nullptr;
+        director_service_begin_reload(get(), id, parts, set ? set->get() : nullptr, &job);
+        return service_job(job);
+    }
+    bool continue_reload(service_job &job) noexcept {
+        return director_service_continue_reload(get(), job.get());
     }
     status log(int64_t id, director_severity severity, std::string_view line) {
         return director_service_log(get(), id, severity, detail::c_string(line));
@@ -120,19 +140,6 @@ private:
     director_service *borrowed_ = nullptr;
 };
 
-// The slow part of an answer, which can run on another thread; see client::work.
-class reply_job {
-public:
-    void run() noexcept { director_reply_job_run(get()); }
-    explicit operator bool() const noexcept { return job_ != nullptr; }
-    director_reply_job *get() const noexcept { return job_.get(); }
-
-private:
-    friend class client;
-
-    handle<director_reply_job, director_reply_job_destroy> job_;
-};
-
 // One connection to a service. It is false if it was refused.
 class client {
 public:
@@ -156,8 +163,8 @@ public:
         return director_client_take(get(), bytes.data(), bytes.size());
     }
     director_line_progress work() noexcept { return director_client_work(get(), nullptr); }
-    director_line_progress work(reply_job &job) noexcept {
-        director_reply_job *pending = job.job_.release();
+    director_line_progress work(service_job &job) noexcept {
+        director_service_job *pending = job.job_.release();
         const director_line_progress progress = director_client_work(get(), &pending);
         job.job_.reset(pending);
         return progress;

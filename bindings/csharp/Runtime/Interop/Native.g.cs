@@ -583,6 +583,7 @@ namespace Director.Interop
         public byte* cache;
         public IntPtr progress;
         public void* progress_user;
+        public Flag thread_safe;
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public unsafe delegate void Log(void* user, director_log_entry* entry);
@@ -1418,6 +1419,14 @@ namespace Director.Interop
         public static extern Status director_load_begin(Handle match, Handle rules, IntPtr* job);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status director_eval_begin(
+            Handle match, byte* code, director_value** result, IntPtr* job);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status director_set_begin(
+            Handle match, byte* name, director_value value, IntPtr* job);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void director_load_prepare(Handle job);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1481,6 +1490,11 @@ namespace Director.Interop
             IntPtr* level, byte* message, nuint capacity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status director_level_read_as_declared(
+            director_value* declaration, byte* rules_path, byte* path,
+            director_level_options* options, IntPtr* level, byte* message, nuint capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status director_level_write(Handle level, IntPtr sink, void* user);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1536,10 +1550,6 @@ namespace Director.Interop
             Handle service, long match, uint parts, Handle rules);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status director_service_finish_reload(
-            Handle service, long match, uint parts, Handle job);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status director_service_log(
             Handle service, long match, Severity severity, byte* message);
 
@@ -1561,16 +1571,24 @@ namespace Director.Interop
         public static extern void director_client_disconnect(IntPtr client);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void director_service_job_run(Handle job);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void director_service_job_destroy(IntPtr job);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status director_service_begin_reload(
+            Handle service, long match, uint parts, Handle rules, IntPtr* job);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        [return: MarshalAs(UnmanagedType.U1)]
+        public static extern bool director_service_continue_reload(Handle service, Handle job);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern nuint director_client_take(Handle client, byte* bytes, nuint length);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern LineProgress director_client_work(Handle client, IntPtr* job);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern void director_reply_job_run(Handle job);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern void director_reply_job_destroy(IntPtr job);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status director_service_add_method(

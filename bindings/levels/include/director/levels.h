@@ -67,6 +67,10 @@ typedef struct director_level_options {
     /* Called before each tile that must be baked, and then with `done` at `total`. Default NULL. */
     void (*progress)(void *user, const char *file, size_t done, size_t total);
     void *progress_user;
+
+    /* Whether any thread may call `allocator` and `read`. If either is given without this,
+     * director::live reads a saved level on the game's thread. Default false. */
+    bool thread_safe;
 } director_level_options;
 
 DIRECTOR_API void director_level_options_init(director_level_options *options, size_t size);
@@ -95,6 +99,11 @@ DIRECTOR_API director_status director_level_read_declared(director_match *match,
                                                           const director_level_options *options,
                                                           director_level **level, char *message,
                                                           size_t capacity);
+/* The same with no match, so that another thread can do it. `declaration` is a copy of `level.data`
+ * from the `settings` query, or nil if that has none. */
+DIRECTOR_API director_status director_level_read_as_declared(
+    const director_value *declaration, const char *rules_path, const char *path,
+    const director_level_options *options, director_level **level, char *message, size_t capacity);
 
 /* Writes any level as Director's own JSON, which reads back as the same level. To write a file,
  * pass director_json_to_file and a FILE pointer. */

@@ -112,10 +112,6 @@ enum {
  * A level that reads as it did before is left in place, and so are its agents. */
 DIRECTOR_API director_status director_service_reload(director_service *service, int64_t match,
                                                      unsigned parts, const director_rules *rules);
-/* The same with rules that a job has prepared for that match. The caller still destroys the job. */
-DIRECTOR_API director_status director_service_finish_reload(director_service *service,
-                                                            int64_t match, unsigned parts,
-                                                            director_load_job *job);
 /* Adds a line of the host's own to what a match's subscribers see of its log. */
 DIRECTOR_API director_status director_service_log(director_service *service, int64_t match,
                                                   director_severity severity, const char *message);
@@ -143,10 +139,26 @@ DIRECTOR_API bool director_client_trusted(const director_client *client);
 /* Accepts NULL. */
 DIRECTOR_API void director_client_disconnect(director_client *client);
 
-/* ---- In place of director_client_receive, for a host that shares out its time ---- */
+/* ---- For a host that shares out its time, and has other threads ---- */
 
-/* The slow part of some answers, which needs nothing of the service. It allocates with malloc. */
-typedef struct director_reply_job director_reply_job;
+/* The slow part of a reload or an answer, which needs nothing of the service: loading rules,
+ * reading a level, writing JSON. It allocates with malloc, or an allocator marked thread-safe. */
+typedef struct director_service_job director_service_job;
+
+/* Any thread, even after the service has been destroyed. */
+DIRECTOR_API void director_service_job_run(director_service_job *job);
+/* Any thread for a reload's job, and the service's for a client's. Accepts NULL. */
+DIRECTOR_API void director_service_job_destroy(director_service_job *job);
+
+/* In place of director_service_reload. `rules` must stay as they are while the job lasts. */
+DIRECTOR_API director_status director_service_begin_reload(director_service *service, int64_t match,
+                                                           unsigned parts,
+                                                           const director_rules *rules,
+                                                           director_service_job **job);
+/* Installs what that job has prepared. True if the job must be run, and this called, again. The
+ * outcome goes to the `reloaded` hook. Destroying the job then frees the old Lua state. */
+DIRECTOR_API bool director_service_continue_reload(director_service *service,
+                                                   director_service_job *job);
 
 typedef enum director_line_progress {
     DIRECTOR_LINE_ANSWERED = 0,
@@ -155,18 +167,14 @@ typedef enum director_line_progress {
     DIRECTOR_LINE_MAY_WAIT = 2
 } director_line_progress;
 
-/* Takes bytes as far as the end of a line, and gives their number. That is 0 until the last line
- * has been answered. */
+/* In place of director_client_receive. Takes bytes as far as the end of a line, and gives their
+ * number. That is 0 until the last line has been answered. */
 DIRECTOR_API size_t director_client_take(director_client *client, const char *bytes, size_t length);
 /* Carries out one request of the line that was taken. `*job` starts as NULL. If it is set, run that
- * job and pass it to the next call, which destroys it. With `job` NULL nothing is put off; do not
- * change between the two within a line. */
+ * job and pass it to the next call, which takes it over; or disconnect the client and destroy the
+ * job. With `job` NULL nothing is put off; do not change between the two within a line. */
 DIRECTOR_API director_line_progress director_client_work(director_client *client,
-                                                         director_reply_job **job);
-/* Any thread, even after the service has been destroyed. */
-DIRECTOR_API void director_reply_job_run(director_reply_job *job);
-/* For a job whose client has been disconnected. Accepts NULL. */
-DIRECTOR_API void director_reply_job_destroy(director_reply_job *job);
+                                                         director_service_job **job);
 
 /* ---- Methods of the host's own ---- */
 

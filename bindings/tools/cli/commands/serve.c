@@ -10,6 +10,9 @@
 #include <sys/stat.h>
 
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { MAX_FOLDERS = 64 };
 
@@ -180,7 +183,17 @@ static int speak_on_stdio(server *self) {
     return CLI_SUCCESS;
 }
 
+/* glibc gives each thread a heap of its own. Matches that are opened on this thread and reloaded on
+ * libuv's pool would leave a whole server's worth of memory unused in this one. */
+static void share_one_heap(void) {
+#ifdef __GLIBC__
+    (void)mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
 static int serve(server *self, cli_setup *setup) {
+    if (cli_given(self->arguments, "stdio"))
+        share_one_heap();
     int status = cli_setup_vary(setup, self->arguments);
     if (status == CLI_SUCCESS)
         status = create_service(self);
