@@ -29,6 +29,10 @@ director_status dr_read_file(const char *path, size_t limit, dr_buffer *out, cha
     return status;
 }
 
+bool dr_read_file_at(void *file, uint64_t offset, void *bytes, size_t length) {
+    return dr_seek_file(file, offset) && fread(bytes, 1, length, file) == length;
+}
+
 director_status dr_replace_file(const char *path, const void *bytes, size_t length, char *message,
                                 size_t capacity) {
     char temporary[4200];

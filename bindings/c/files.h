@@ -11,6 +11,8 @@
 /* Appends the file to `out`, unless it is larger than `limit`. */
 director_status dr_read_file(const char *path, size_t limit, dr_buffer *out, char *message,
                              size_t capacity);
+/* The `read` of a dr_stream whose `user` is a FILE. */
+bool dr_read_file_at(void *file, uint64_t offset, void *bytes, size_t length);
 /* Readers see the old contents or the new, even after a crash. */
 director_status dr_replace_file(const char *path, const void *bytes, size_t length, char *message,
                                 size_t capacity);

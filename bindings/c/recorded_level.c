@@ -1,4 +1,5 @@
 /* Takes a level out of a recording, without playing it. */
+#include "bindings/c/files.h"
 #include "bindings/c/recorded_parts.h"
 #include "core/match/level_change.h"
 #include "core/space/spots/spots_level.h"
@@ -50,7 +51,7 @@ static void take_level(level_finder *finder, const director_value *encoded) {
         dr_spot_set_put(&finder->spots, &level->set.spots.items[i].given);
 }
 
-/* False once the level has been found and is over. */
+/* False once the level has been found, and no more spots can come for it. */
 static bool read_record(level_finder *finder, const dr_recording_reader *reader, dr_record record,
                         size_t index) {
     bool is_start = record.type == DR_RECORD_SNAPSHOT;
@@ -68,15 +69,12 @@ static bool read_record(level_finder *finder, const dr_recording_reader *reader,
         keep_spots(finder, dr_decode(&arena, record.fields[2].as.string, record.fields[2].count));
     }
     dr_arena_release(&arena);
-    return finder->failure.status == DIRECTOR_OK;
+    return finder->failure.status == DIRECTOR_OK &&
+           (!finder->level || dr_spots_level_of(finder->level));
 }
 
-static void find_recorded_level(level_finder *finder, dr_bytes bytes, size_t index) {
-    dr_recording_reader *reader = dr_allocate(&finder->memory, sizeof *reader);
+static void read_records(level_finder *finder, dr_recording_reader *reader, size_t index) {
     dr_record_group group;
-    if (!reader)
-        return;
-    dr_reader_open(reader, &finder->memory, dr_stream_of(&bytes));
     dr_reader_rewind(reader);
     for (bool goes_on = true; goes_on && dr_reader_take(reader, &group);) {
         bool is_first = group.records->type == DR_RECORD_CONFIG && group.count > 1;
@@ -86,6 +84,19 @@ static void find_recorded_level(level_finder *finder, dr_bytes bytes, size_t ind
         dr_draft_fail(&finder->failure, DIRECTOR_BAD_DATA, "the recording is damaged");
     if (!finder->level && reader->blocks == 0 && !finder->memory.failed)
         dr_draft_fail(&finder->failure, DIRECTOR_BAD_DATA, "the recording is cut short");
+}
+
+static void find_recorded_level(level_finder *finder, dr_stream stream, size_t index) {
+    dr_recording_reader *reader = dr_allocate(&finder->memory, sizeof *reader);
+    if (!reader)
+        return;
+    dr_reader_open(reader, &finder->memory, stream);
+    dr_bytes header = dr_stream_view(&reader->stream, 0, DR_RECORDING_HEADER);
+    if (!finder->memory.failed &&
+        !dr_recording_open(header, finder->failure.message, sizeof finder->failure.message))
+        finder->failure.status = DIRECTOR_BAD_DATA;
+    else if (!finder->memory.failed)
+        read_records(finder, reader, index);
     dr_reader_close(reader);
     dr_free(&finder->memory, reader, sizeof *reader);
 }
@@ -119,33 +130,54 @@ static void add_streamed_spots(level_finder *finder) {
     dr_level_release(old);
 }
 
+static director_status hand_over_level(level_finder *finder, director_level **level, char *message,
+                                       size_t capacity) {
+    dr_draft *failure = &finder->failure;
+    if (finder->memory.failed)
+        dr_draft_fail(failure, DIRECTOR_OUT_OF_MEMORY, "out of memory");
+    if (!finder->level && finder->passed == 0)
+        dr_draft_fail(failure, DIRECTOR_NOT_FOUND, "it was recorded with no level");
+    if (!finder->level)
+        dr_draft_fail(failure, DIRECTOR_NOT_FOUND, "the recording has only %zu level%s",
+                      finder->passed, finder->passed == 1 ? "" : "s");
+    if (failure->status == DIRECTOR_OK && dr_spots_level_of(finder->level))
+        add_streamed_spots(finder);
+    dr_spot_set_clear(&finder->spots);
+    if (failure->status != DIRECTOR_OK)
+        dr_level_release(finder->level);
+    if (level)
+        *level = failure->status == DIRECTOR_OK ? finder->level : NULL;
+    dr_format(message, capacity, "%s", failure->message);
+    return failure->status;
+}
+
 director_status director_level_from_recording(const void *bytes, size_t length, size_t index,
                                               const director_allocator *allocator,
                                               director_level **level, char *message,
                                               size_t capacity) {
     level_finder finder = {dr_memory_from(allocator), .spots = {&finder.memory, {1}}};
-    dr_draft *failure = &finder.failure;
-    dr_bytes recording = {bytes, length};
     if (!bytes || !level)
-        dr_draft_fail(failure, DIRECTOR_INVALID_ARGUMENT, "`bytes` or `level` is null");
-    else if (!dr_recording_open(recording, failure->message, sizeof failure->message))
-        failure->status = DIRECTOR_BAD_DATA;
+        dr_draft_fail(&finder.failure, DIRECTOR_INVALID_ARGUMENT, "`bytes` or `level` is null");
     else
-        find_recorded_level(&finder, recording, index);
-    if (finder.memory.failed)
-        dr_draft_fail(failure, DIRECTOR_OUT_OF_MEMORY, "out of memory");
-    if (!finder.level && finder.passed == 0)
-        dr_draft_fail(failure, DIRECTOR_NOT_FOUND, "it was recorded with no level");
-    if (!finder.level)
-        dr_draft_fail(failure, DIRECTOR_NOT_FOUND, "the recording has only %zu level%s",
-                      finder.passed, finder.passed == 1 ? "" : "s");
-    if (failure->status == DIRECTOR_OK && dr_spots_level_of(finder.level))
-        add_streamed_spots(&finder);
-    dr_spot_set_clear(&finder.spots);
-    if (failure->status != DIRECTOR_OK)
-        dr_level_release(finder.level);
-    if (level)
-        *level = failure->status == DIRECTOR_OK ? finder.level : NULL;
-    dr_format(message, capacity, "%s", failure->message);
-    return failure->status;
+        find_recorded_level(&finder, dr_stream_of(&(dr_bytes){bytes, length}), index);
+    return hand_over_level(&finder, level, message, capacity);
+}
+
+director_status director_level_from_recording_file(const char *path, size_t index,
+                                                   const director_allocator *allocator,
+                                                   director_level **level, char *message,
+                                                   size_t capacity) {
+    level_finder finder = {dr_memory_from(allocator), .spots = {&finder.memory, {1}}};
+    dr_draft *failure = &finder.failure;
+    FILE *file = NULL;
+    uint64_t size = 0;
+    if (!path || !level)
+        dr_draft_fail(failure, DIRECTOR_INVALID_ARGUMENT, "`path` or `level` is null");
+    else if ((file = dr_open_file(path, "rb")) != NULL && dr_measure_file(file, &size))
+        find_recorded_level(&finder, (dr_stream){dr_read_file_at, file, size}, index);
+    else
+        failure->status = dr_file_failure(path, failure->message, sizeof failure->message);
+    if (file)
+        (void)fclose(file);
+    return hand_over_level(&finder, level, message, capacity);
 }

@@ -137,10 +137,6 @@ static void play_from_memory(director_replay *replay) {
 
 enum { SHORT_RECORDING = 8 << 20 };
 
-static bool read_from_file(void *file, uint64_t offset, void *bytes, size_t length) {
-    return dr_seek_file(file, offset) && fread(bytes, 1, length, file) == length;
-}
-
 /* A pipe can be read only once, so all of it is kept. */
 static director_status play_from_file(director_replay *replay, const char *path) {
     dr_file_identity identity;
@@ -155,7 +151,7 @@ static director_status play_from_file(director_replay *replay, const char *path)
     if (!replay->file || !dr_measure_file(replay->file, &size))
         return dr_file_failure(path, replay->message, sizeof replay->message);
     dr_reader_open(&replay->reader, &replay->memory,
-                   (dr_stream){read_from_file, replay->file, size});
+                   (dr_stream){dr_read_file_at, replay->file, size});
     /* The stream's window then holds it all, so the file may be replaced or removed. */
     if (size <= SHORT_RECORDING &&
         dr_stream_view(&replay->reader.stream, 0, (size_t)size).length == size) {

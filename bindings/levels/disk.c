@@ -89,6 +89,14 @@ director_status dr_disk_read(const char *path, size_t most_bytes, dr_buffer *con
     return outcome;
 }
 
+size_t dr_disk_peek(const char *path, void *bytes, size_t capacity) {
+    FILE *file = disk_type_of(path) == DR_PLAIN_FILE ? dr_open_file(path, "rb") : NULL;
+    size_t length = file ? fread(bytes, 1, capacity, file) : 0;
+    if (file)
+        (void)fclose(file);
+    return length;
+}
+
 const char *dr_disk_append(const char *path, const char *text) {
     FILE *file = dr_open_file(path, "ab");
     if (!file)

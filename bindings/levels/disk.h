@@ -8,6 +8,8 @@
  * With DIRECTOR_FILE_ERROR, `*cause` says why. */
 director_status dr_disk_read(const char *path, size_t most_bytes, dr_buffer *contents,
                              const char **cause);
+/* Reads the first bytes of a regular file, and gives their number: 0 for anything else. */
+size_t dr_disk_peek(const char *path, void *bytes, size_t capacity);
 /* Adds to the end of a file, which need not exist. Gives NULL, or the cause of failure. */
 const char *dr_disk_append(const char *path, const char *text);
 /* False for a file that may be there but cannot be examined. */

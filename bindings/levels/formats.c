@@ -80,9 +80,13 @@ static director_level *read_recorded(dr_level_reader *reading, const dr_source *
         return NULL;
     director_level *level = NULL;
     char cause[256];
-    director_status status = director_level_from_recording(
-        source->text, source->length, number < 1 ? 0 : (size_t)(number - 1),
-        &reading->options.allocator, &level, cause, sizeof cause);
+    size_t index = number < 1 ? 0 : (size_t)(number - 1);
+    const director_allocator *allocator = &reading->options.allocator;
+    director_status status =
+        source->is_streamed ? director_level_from_recording_file(source->path, index, allocator,
+                                                                 &level, cause, sizeof cause)
+                            : director_level_from_recording(source->text, source->length, index,
+                                                            allocator, &level, cause, sizeof cause);
     if (status != DIRECTOR_OK)
         dr_reading_fail_as(reading, status, "%s", cause);
     return level;

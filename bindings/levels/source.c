@@ -5,6 +5,8 @@
 #include "bindings/levels/tiled/xml.h"
 #include "core/base/utf8.h"
 
+#include <director/replay.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,9 +79,14 @@ bool dr_source_open_bytes(dr_level_reader *reading, dr_source *source, const cha
     if (options->read)
         return open_from_host(reading, source, role);
     const char *cause = "a level in memory needs a `read` callback for the files it refers to";
-    director_status status = reading->may_use_disk
-                                 ? dr_disk_read(path, MOST_BYTES, &source->storage, &cause)
-                                 : DIRECTOR_FILE_ERROR;
+    char head[16];
+    size_t peeked = reading->may_use_disk && !role ? dr_disk_peek(path, head, sizeof head) : 0;
+    director_status status = reading->may_use_disk ? DIRECTOR_OK : DIRECTOR_FILE_ERROR;
+    source->is_streamed = peeked > 0 && director_looks_like_recording(head, peeked);
+    if (source->is_streamed)
+        dr_buffer_append(&source->storage, head, peeked);
+    else if (status == DIRECTOR_OK)
+        status = dr_disk_read(path, MOST_BYTES, &source->storage, &cause);
     if (status != DIRECTOR_OK)
         return source_refuse(reading, status, path, role, cause);
     source->text = dr_buffer_text(&source->storage);

@@ -9,6 +9,7 @@ typedef struct dr_source {
     const char *path, *text;
     size_t length;
     bool was_utf16;
+    bool is_streamed;  /* a recording on disk, of any length: the text is only its first bytes */
     dr_buffer storage; /* holds the text unless the host does */
 } dr_source;
 

@@ -1,5 +1,6 @@
 """Spots and streamed grids through the service, level files and recordings."""
 import json
+import os
 import unittest
 
 from serving import PLAYER, ServingTest
@@ -68,6 +69,8 @@ class Service(ServingTest):
         self.assertTrue(spawned(self.simulate(self.rules, "--level", recording)[1]))
         cut = self.write("cut.rec", recording.read_bytes()[:60])
         self.assertIn("cut short", self.director("level", cut, status=1).stderr)
+        os.truncate(recording, 600 << 20)  # past the limit for a level's file; it takes no disk
+        self.assertEqual(self.director_json("level", recording, "--name", "2")["width"], 3)
 
     def test_a_bad_request_names_its_place_and_changes_nothing(self):
         client = self.serve()

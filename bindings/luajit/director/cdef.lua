@@ -416,6 +416,9 @@ director_status director_level_from_text(
 director_status director_level_from_recording(
   const void *bytes, size_t length, size_t index, const director_allocator *allocator,
   director_level **level, char *message, size_t capacity);
+director_status director_level_from_recording_file(
+  const char *path, size_t index, const director_allocator *allocator, director_level **level,
+  char *message, size_t capacity);
 director_level *director_level_retain(director_level *level);
 void director_level_release(director_level *level);
 const director_grid *director_level_grid(const director_level *level);

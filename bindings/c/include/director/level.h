@@ -56,6 +56,11 @@ DIRECTOR_API director_status director_level_from_recording(const void *bytes, si
                                                            const director_allocator *allocator,
                                                            director_level **level, char *message,
                                                            size_t capacity);
+/* The same for a file of any length, which is read a little at a time. It cannot be a pipe. */
+DIRECTOR_API director_status director_level_from_recording_file(const char *path, size_t index,
+                                                                const director_allocator *allocator,
+                                                                director_level **level,
+                                                                char *message, size_t capacity);
 
 /* A new level has one reference. Both calls are safe from any thread and accept NULL. */
 DIRECTOR_API director_level *director_level_retain(director_level *level);

@@ -49,6 +49,15 @@ public:
             });
     }
 
+    static level from_recording_file(std::string_view path, std::size_t index = 0,
+                                     std::string *message = nullptr) {
+        return detail::make<level>(
+            message, [&](director_level **made, char *cause, std::size_t capacity) {
+                return director_level_from_recording_file(detail::c_string(path), index, nullptr,
+                                                          made, cause, capacity);
+            });
+    }
+
     static level from_bytes(std::string_view bytes, std::string *message = nullptr) {
         return detail::make<level>(
             message, [&](director_level **made, char *cause, std::size_t capacity) {

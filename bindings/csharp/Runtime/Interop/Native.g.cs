@@ -803,6 +803,11 @@ namespace Director.Interop
             byte* message, nuint capacity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status director_level_from_recording_file(
+            byte* path, nuint index, director_allocator* allocator, IntPtr* level, byte* message,
+            nuint capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern IntPtr director_level_retain(Handle level);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

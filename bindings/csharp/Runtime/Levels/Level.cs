@@ -83,6 +83,16 @@ namespace Director
             return new Level(made, up);
         }
 
+        /// <summary>The same for a file of any length, which is read a little at a time.</summary>
+        public static Level FromRecordingFile(string path, UpAxis up, int index = 0)
+        {
+            using var scratch = Scratch.Open();
+            IntPtr made;
+            scratch.Check(director_level_from_recording_file(scratch.Text(path), (nuint)index,
+                null, &made, scratch.Message, Scratch.MessageCapacity));
+            return new Level(made, up);
+        }
+
         /// <summary>Whether bytes begin as a baked level does.</summary>
         public static bool LooksLikeBakedLevel(ReadOnlySpan<byte> bytes)
         {
