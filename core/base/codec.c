@@ -182,10 +182,10 @@ bool dr_copy_value(dr_arena *arena, const director_value *value, director_value 
 
 typedef struct reader {
     const uint8_t *at, *end;
-    dr_arena *arena; /* NULL while only skipping, to count a container's children */
+    dr_arena *arena;
 } reader;
 
-static bool read_count(reader *in, uint64_t *number) {
+static inline bool read_count(reader *in, uint64_t *number) {
     *number = 0;
     for (int shift = 0; shift < 64 && in->at < in->end; shift += 7) {
         uint8_t byte = *in->at++;
@@ -220,7 +220,7 @@ static bool read_string(reader *in, director_value *value) {
     uint64_t length;
     if (!read_count(in, &length) || length > (uint64_t)(in->end - in->at) || length > UINT32_MAX)
         return false;
-    const char *string = in->arena ? dr_arena_copy(in->arena, in->at, (size_t)length) : "";
+    const char *string = dr_arena_copy(in->arena, in->at, (size_t)length);
     *value = (director_value){DIRECTOR_STRING, (uint32_t)length, .as.string = string};
     in->at += length;
     return string != NULL;
@@ -228,22 +228,38 @@ static bool read_string(reader *in, director_value *value) {
 
 static bool read_value(reader *in, director_value *value, int depth);
 
-static bool read_container(reader *in, director_value *value, bool table, int depth) {
-    reader ahead = {in->at, in->end, NULL};
-    size_t count = 0;
-    for (; ahead.at < ahead.end && *ahead.at != TAG_END; count++)
-        if (!read_value(&ahead, value, depth + 1))
+/* Counts the values up to the end of a container, without checking more than it must. */
+static bool count_children(reader ahead, size_t *count) {
+    for (size_t nesting = 0; ahead.at < ahead.end;) {
+        uint8_t tag = *ahead.at++;
+        uint64_t length = tag == TAG_NUMBER ? 8 : 0;
+        if (tag == TAG_END) {
+            if (nesting-- == 0)
+                return true;
+            continue;
+        }
+        *count += nesting == 0;
+        nesting += tag == TAG_LIST || tag == TAG_TABLE;
+        if ((tag == TAG_INTEGER || tag == TAG_STRING) && !read_count(&ahead, &length))
             return false;
-    if (ahead.at == ahead.end || (table && count % 2) || count > UINT32_MAX / sizeof *value)
-        return false;
-    director_value *items = NULL;
-    if (in->arena && count) {
-        items = dr_arena_allocate(in->arena, count * sizeof *items);
-        for (size_t i = 0; i < count; i++)
-            if (!items || !read_value(in, &items[i], depth + 1))
-                return false;
+        if (tag == TAG_INTEGER)
+            continue;
+        if (length > (uint64_t)(ahead.end - ahead.at))
+            return false;
+        ahead.at += length;
     }
-    in->at = ahead.at + 1;
+    return false;
+}
+
+static bool read_container(reader *in, director_value *value, bool table, int depth) {
+    size_t count = 0;
+    if (!count_children(*in, &count) || (table && count % 2) || count > UINT32_MAX / sizeof *value)
+        return false;
+    director_value *items = count ? dr_arena_allocate(in->arena, count * sizeof *items) : NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!items || !read_value(in, &items[i], depth + 1))
+            return false;
+    in->at++;
     *value =
         table ? director_table(items, (uint32_t)count / 2) : director_list(items, (uint32_t)count);
     return true;
