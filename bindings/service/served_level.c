@@ -37,17 +37,20 @@ static bool has_level_files(const dr_served *served) {
     return follows_declaration(served) || served->source.level || served->level_options.navmesh;
 }
 
-/* A match that has read the same level from the files as they are now, and still has it. */
+/* A match that has read the same level from the files as they are now, and still has it. A level
+ * that the host built will do only where nothing is to be installed. */
 static const dr_served *find_earlier_reader(const dr_served *served, const wanted_level *wanted,
-                                            uint64_t save) {
+                                            const dr_level_update *update) {
     const director_service *service = served->service;
     for (uint32_t i = 0; served->view.id && i < service->matches.count; i++) {
         const dr_served *other = service->matches.items[i];
         const director_level *level = director_get_original_level(other->view.match);
-        if (other != served && other->read_at_save >= save &&
+        bool will_do = level == other->given_level || !update->install ||
+                       other->level_hash == served->level_hash;
+        if (other != served && other->read_at_save >= update->save &&
             other->source_hash == served->source_hash && other->declared == wanted->declared &&
             (other->level_error.length > 0 ||
-             (level && director_level_hash(level) == other->level_hash)))
+             (level && will_do && director_level_hash(level) == other->level_hash)))
             return other;
     }
     return NULL;
@@ -74,7 +77,7 @@ void dr_level_update_begin(dr_served *served, dr_level_update *update) {
     if (!update->reread || !has_level_files(served))
         return;
     wanted_level wanted = level_wanted_by(served);
-    if (!find_earlier_reader(served, &wanted, update->save))
+    if (!find_earlier_reader(served, &wanted, update))
         begin_reading_level(served, update, &wanted);
     keep_reading_if_movable(update);
 }
@@ -97,16 +100,28 @@ static bool note_level_files(dr_served *served, const dr_paths *files, bool conf
     return noted == files->count;
 }
 
-/* Matches on equal levels hold one copy between them. */
-static director_level *shared_level(const director_service *service, director_level *level) {
-    for (uint32_t i = 0; level && i < service->matches.count; i++) {
-        const dr_served *other = service->matches.items[i];
-        director_level *theirs = director_get_level(other->view.match);
-        if (!other->view.attached && theirs &&
-            director_level_hash(theirs) == director_level_hash(level))
-            return theirs;
+/* Matches on equal levels, read with one allocator, hold one copy between them. */
+static director_level *shared_level(const dr_served *served, director_level *level) {
+    const director_allocator *ours = &served->level_options.allocator;
+    for (uint32_t i = 0; level && i < served->service->matches.count; i++) {
+        const dr_served *other = served->service->matches.items[i];
+        const director_allocator *theirs = &other->level_options.allocator;
+        if (director_level_hash(other->given_level) == director_level_hash(level) &&
+            theirs->resize == ours->resize && theirs->user == ours->user)
+            return other->given_level;
     }
     return level;
+}
+
+static director_status give_level(dr_served *served, director_level *level) {
+    level = shared_level(served, level);
+    director_status status = director_set_level(served->view.match, level);
+    if (status == DIRECTOR_OK) {
+        director_level_retain(level);
+        director_level_release(served->given_level);
+        served->given_level = level;
+    }
+    return dr_served_check(served, status);
 }
 
 /* `status` is that of reading the level from those files, and the service has its message. */
@@ -121,8 +136,7 @@ static void take_level(dr_served *served, dr_level_update *update, const wanted_
     served->declared = wanted->declared;
     uint64_t hash = level ? director_level_hash(level) : 0;
     if (status == DIRECTOR_OK && update->install && hash != served->level_hash)
-        status = dr_served_check(
-            served, director_set_level(served->view.match, shared_level(served->service, level)));
+        status = give_level(served, level);
     update->has_changed = status == DIRECTOR_OK && hash != served->level_hash;
     update->was_broken = served->level_error.length > 0;
     if (status == DIRECTOR_OK)
@@ -146,7 +160,7 @@ bool dr_level_update_continue(dr_served *served, dr_level_update *update) {
         update->status = outcome_of_last_reading(served);
         return false;
     }
-    const dr_served *other = find_earlier_reader(served, &wanted, update->save);
+    const dr_served *other = find_earlier_reader(served, &wanted, update);
     if (other) {
         take_level(served, update, &wanted, &other->level_files,
                    director_get_original_level(other->view.match), outcome_of_last_reading(other));

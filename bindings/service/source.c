@@ -89,6 +89,7 @@ void dr_served_release_source(dr_served *served) {
     dr_arena_release(&served->source_memory);
     dr_arena_release(&served->level_file_memory);
     DR_RELEASE(&served->service->memory, served->level_files);
+    director_level_release(served->given_level);
     dr_buffer_release(&served->rules_error);
     dr_buffer_release(&served->level_error);
 }

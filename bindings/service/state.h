@@ -23,6 +23,10 @@ typedef struct dr_served {
 
     dr_arena level_file_memory;
     dr_paths level_files;
+    /* A reference to the level that the service last read and gave it, or NULL. Only such a level
+     * is shared: the host's own may have an allocator that is for one thread, or goes with its
+     * match. */
+    director_level *given_level;
     uint64_t level_hash;   /* of the level last read; 0 for the open plane */
     uint64_t read_at_save; /* the service's `saves` when that reading began */
     director_status level_status;

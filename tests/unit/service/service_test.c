@@ -164,6 +164,48 @@ TEST(a_hosts_match_is_heard_but_cannot_be_ticked_by_a_client) {
     director_destroy(match);
 }
 
+static bool read_text(void *text, const char *path, const void **bytes, size_t *length) {
+    (void)path;
+    *bytes = text;
+    *length = strlen(text);
+    return true;
+}
+
+/* The host has built the saved level too, and sets it while the save is reaching the matches. */
+TEST(a_level_that_the_host_built_is_not_given_to_another_match) {
+    char text[] = "....";
+    director_level_options options;
+    director_level_options_init(&options, sizeof options);
+    options.read = read_text;
+    options.read_user = text;
+    const director_source source = {sizeof source, .level = "room.txt", .level_options = &options};
+    director_match *match;
+    director_service *service;
+    const director_served *hosts, *other;
+    assert_int_equal(director_create(NULL, &match), DIRECTOR_OK);
+    assert_int_equal(director_service_create(NULL, &service), DIRECTOR_OK);
+    assert_int_equal(director_service_attach(service, match, &source, &hosts), DIRECTOR_OK);
+    assert_int_equal(director_service_open(service, &source, NULL, &other), DIRECTOR_OK);
+
+    text[0] = '#';
+    test_heap hosts_heap = {0};
+    director_level *level;
+    options.allocator = test_allocator(&hosts_heap);
+    assert_int_equal(director_level_read("room.txt", &options, &level, NULL, 0), DIRECTOR_OK);
+    assert_int_equal(director_service_reload(service, hosts->id, DIRECTOR_RELOAD_LEVEL, NULL), 0);
+    assert_int_equal(director_set_level(match, level), DIRECTOR_OK);
+    unsigned parts = DIRECTOR_RELOAD_LEVEL | DIRECTOR_RELOAD_SAME_FILES;
+    assert_int_equal(director_service_reload(service, other->id, parts, NULL), DIRECTOR_OK);
+    assert_int_equal(director_level_hash(director_get_level(other->match)),
+                     director_level_hash(level));
+
+    assert_int_equal(director_service_close(service, hosts->id), DIRECTOR_OK);
+    director_destroy(match);
+    director_level_release(level);
+    assert_int_equal(hosts_heap.bytes, 0);
+    director_service_destroy(service);
+}
+
 TEST(matches_past_the_limit_are_refused) {
     fixture f = {0};
     start_with_match(&f);
@@ -198,6 +240,7 @@ int main(void) {
         cmocka_unit_test(a_line_past_the_limit_is_refused_once_and_never_held),
         cmocka_unit_test(the_host_can_add_a_method_whose_params_are_checked),
         cmocka_unit_test(a_hosts_match_is_heard_but_cannot_be_ticked_by_a_client),
+        cmocka_unit_test(a_level_that_the_host_built_is_not_given_to_another_match),
         cmocka_unit_test(matches_past_the_limit_are_refused),
         cmocka_unit_test(each_request_is_answered_whichever_allocation_fails),
     };
