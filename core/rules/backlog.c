@@ -140,21 +140,32 @@ void dr_backlog_settle(dr_backlog *backlog, dr_rule_list *rules) {
                 backlog->list.count * sizeof *backlog->list.items);
 }
 
-static void visit_occasion(dr_occasion *occasion, int64_t least_serial, dr_visitor *visitor) {
+/* A backlog can be long, so what follows from the occasion before is not written. */
+static void visit_when(dr_occasion *occasion, const dr_occasion *before, dr_visitor *visitor) {
+    bool reading = visitor->reading;
+    if (reading)
+        *occasion = (dr_occasion){
+            .serial = before->serial + 1, .time = before->time, .phase = before->phase};
+    if (reading || occasion->serial != before->serial + 1)
+        dr_visit_integer(visitor, "serial", &occasion->serial, before->serial + 1, DR_MAX_SERIAL);
+    if (reading || occasion->time != before->time)
+        dr_visit_time(visitor, "time", &occasion->time);
+    if (reading || occasion->phase != before->phase)
+        dr_visit_name(visitor, "phase", &occasion->phase);
+}
+
+static void visit_occasion(dr_occasion *occasion, const dr_occasion *before, dr_visitor *visitor) {
+    visit_when(occasion, before, visitor);
     uint32_t type = occasion->type;
-    dr_visit_count(visitor, "type", &type, DR_OCCASION_ANNOUNCEMENT);
+    if (visitor->reading || type != DR_OCCASION_EVENT)
+        dr_visit_count(visitor, "type", &type, DR_OCCASION_ANNOUNCEMENT);
     occasion->type = (dr_occasion_type)type;
-    if (visitor->reading)
-        occasion->serial = least_serial;
-    dr_visit_integer(visitor, "serial", &occasion->serial, least_serial, DR_MAX_SERIAL);
-    dr_visit_time(visitor, "time", &occasion->time);
-    dr_visit_name(visitor, "phase", &occasion->phase);
     if (occasion->type == DR_OCCASION_OPENING) {
         dr_visit_flag(visitor, "is_first_step", &occasion->is_first_step);
         dr_visit_flag(visitor, "changes_phase", &occasion->changes_phase);
         dr_visit_name(visitor, "phase_left", &occasion->phase_left);
     } else if (occasion->type != DR_OCCASION_CLOSING) {
-        dr_event_visit(&occasion->event, visitor);
+        dr_event_visit(&occasion->event, true, visitor);
     }
     if (visitor->reading && occasion->type == DR_OCCASION_ANNOUNCEMENT)
         occasion->event.wildcard = dr_wildcard_for(visitor->names, &occasion->event);
@@ -183,7 +194,7 @@ void dr_backlog_visit(dr_backlog *backlog, dr_memory *memory, dr_rule_list *rule
         if (!occasion)
             break;
         dr_visit_item(visitor, i);
-        visit_occasion(occasion, i ? occasion[-1].serial + 1 : 1, visitor);
+        visit_occasion(occasion, i ? occasion - 1 : &(dr_occasion){0}, visitor);
         dr_visit_leave(visitor);
     }
     dr_visit_leave(visitor);

@@ -34,16 +34,20 @@ void dr_events_deliver(dr_events *events, dr_memory *memory, dr_players *players
     }
 }
 
-void dr_event_visit(dr_event *event, dr_visitor *visitor) {
+void dr_event_visit(dr_event *event, bool is_brief, dr_visitor *visitor) {
+    bool all = visitor->reading || !is_brief;
     dr_visit_name(visitor, "name", &event->name);
     dr_visit_name(visitor, "kind", &event->kind);
     dr_visit_name(visitor, "tag", &event->tag);
     dr_visit_name(visitor, "variant", &event->variant);
     dr_visit_name(visitor, "reason", &event->reason);
     dr_visit_player_id(visitor, "player", &event->player);
-    dr_visit_bits(visitor, "agent", &event->agent);
-    dr_visit_number(visitor, "amount", &event->amount, -DR_MAX_AMOUNT, DR_MAX_AMOUNT);
-    dr_visit_flag(visitor, "has_position", &event->has_position);
+    if (all || event->agent)
+        dr_visit_bits(visitor, "agent", &event->agent);
+    if (all || event->amount != 0 || signbit(event->amount))
+        dr_visit_number(visitor, "amount", &event->amount, -DR_MAX_AMOUNT, DR_MAX_AMOUNT);
+    if (all || event->has_position)
+        dr_visit_flag(visitor, "has_position", &event->has_position);
     if (event->has_position)
         dr_visit_point(visitor, "position", &event->position);
 }
@@ -56,7 +60,7 @@ void dr_event_list_visit(dr_event_list *list, dr_memory *memory, const char *fie
         if (!event)
             break;
         dr_visit_item(visitor, i);
-        dr_event_visit(event, visitor);
+        dr_event_visit(event, false, visitor);
         dr_visit_leave(visitor);
     }
     dr_visit_leave(visitor);

@@ -51,7 +51,8 @@ static inline bool dr_event_is_among(const dr_event *event, dr_name_list names) 
 
 void dr_event_list_visit(dr_event_list *list, dr_memory *memory, const char *field, uint32_t limit,
                          dr_visitor *visitor);
-void dr_event_visit(dr_event *event, dr_visitor *visitor);
+/* With `is_brief` it writes no field that is zero. Read into a zeroed event. */
+void dr_event_visit(dr_event *event, bool is_brief, dr_visitor *visitor);
 void dr_events_visit(dr_events *events, dr_memory *memory, dr_time now, dr_visitor *visitor);
 
 #endif
