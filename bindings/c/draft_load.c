@@ -5,7 +5,6 @@
 dr_draft_load dr_draft_load_for(director_match *handle, dr_context *context) {
     return (dr_draft_load){.setup = {.context = context,
                                      .seed = handle->config.seed,
-                                     .level = handle->match ? handle->match->given_level : NULL,
                                      .heap_limit = handle->config.script_memory,
                                      .load_budget = handle->config.load_budget,
                                      .lint = handle->config.lint,

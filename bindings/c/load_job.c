@@ -79,7 +79,6 @@ static director_load_job *begin_load_job(director_match *handle, const dr_tweaks
         return NULL;
     job->is_movable = is_movable;
     job->load = dr_draft_load_for(handle, &job->context);
-    job->load.setup.level = NULL; /* which rules cannot read while they load */
     if (share_names(&job->context.names, &handle->context.names) &&
         dr_tweaks_add_all(&job->wanted, wanted, 0))
         return job;
@@ -185,7 +184,7 @@ static director_status hand_over_load(director_load_job *job, director_match *ha
     job->rules = NULL;
     job->is_spent = true;
     load.tweaks.arena.memory = load.notes.memory = &context->memory;
-    if (load.script && !dr_script_move(load.script, context, handle->match->given_level))
+    if (load.script && !dr_script_move(load.script, context))
         load.status = DIRECTOR_OUT_OF_MEMORY;
     director_status status =
         (job->tweaked ? dr_retweak_with : dr_reload_with)(handle, rules, load, &job->retired);

@@ -114,7 +114,7 @@ static director_status agenda(director_match *handle, const director_value *unus
     director_status status = dr_copy_script(handle, &copy);
     if (status == DIRECTOR_OK)
         dr_report_agenda(dr_script_match(copy), out);
-    dr_script_close(copy);
+    dr_close_copy(handle, copy);
     context->decisions = decisions;
     context->stopped_at = stopped_at;
     return status;

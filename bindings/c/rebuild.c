@@ -1,5 +1,6 @@
 /* Reloading and restoring are one operation: build a new match from rules and tweaks, read a state
- * into it, and only if all of that succeeds put it in the old one's place. */
+ * into it, and only if all of that succeeds put it in the old one's place. A reload leaves the
+ * space out of that state and hands it over, so its time does not grow with the level. */
 #include "bindings/c/rebuild.h"
 
 #include "bindings/c/rules.h"
@@ -7,10 +8,9 @@
 
 #include <string.h>
 
-director_status dr_write_state(director_match *handle, dr_buffer *out, bool hashing,
-                               dr_state_report report, void *user) {
-    dr_visitor visitor = dr_visitor_writing(out, &handle->context.names);
-    visitor.hashing = hashing;
+static director_status visit_state(director_match *handle, dr_visitor visitor,
+                                   dr_state_report report, void *user) {
+    dr_buffer *out = visitor.out;
     dr_begin_table(out, NULL);
     dr_tweaks_visit(&handle->tweaks, &visitor);
     dr_visit_enter(&visitor, "match");
@@ -22,6 +22,13 @@ director_status dr_write_state(director_match *handle, dr_buffer *out, bool hash
     if (handle->context.memory.failed)
         return DIRECTOR_OUT_OF_MEMORY;
     return written ? DIRECTOR_OK : dr_fail_with(handle, dr_script_fault(handle->script));
+}
+
+director_status dr_write_state(director_match *handle, dr_buffer *out, bool hashing,
+                               dr_state_report report, void *user) {
+    dr_visitor visitor = dr_visitor_writing(out, &handle->context.names);
+    visitor.hashing = hashing;
+    return visit_state(handle, visitor, report, user);
 }
 
 typedef struct rebuild {
@@ -73,7 +80,9 @@ static director_status take_running_state(rebuild *job) {
     if (!job->handle->script)
         return DIRECTOR_OK;
     dr_buffer bytes = {.memory = job->arena.memory};
-    director_status status = dr_write_state(job->handle, &bytes, false, note_lost_state, job);
+    dr_visitor visitor = dr_visitor_writing(&bytes, &job->handle->context.names);
+    visitor.omits_space = true;
+    director_status status = visit_state(job->handle, visitor, note_lost_state, job);
     if (status == DIRECTOR_OK)
         job->state = dr_decode(&job->arena, bytes.bytes, bytes.length);
     dr_buffer_release(&bytes);
@@ -92,6 +101,7 @@ static director_status read_state(rebuild *job) {
     const director_value *saved = director_field(job->state, "match");
     const director_value *lasting = director_field(job->state, "lasting");
     dr_visitor visitor = dr_visitor_reading(saved, &job->handle->context.names);
+    visitor.omits_space = !job->restoring;
     if (!lasting || !saved || saved->type != DIRECTOR_TABLE)
         dr_visit_fail(&visitor, "match", "is missing");
     else
@@ -119,6 +129,7 @@ static void rebuild_install(rebuild *job) {
         dr_explain_from_now(dr_script_match(job->load.script));
     } else if (handle->match) {
         dr_inherit_explanations(dr_script_match(job->load.script), handle->match);
+        dr_match_swap_spaces(dr_script_match(job->load.script), handle->match);
     }
     dr_script *old_script = handle->script;
     dr_tweaks old_tweaks = handle->tweaks;
@@ -257,6 +268,7 @@ director_status dr_adopt_state(director_match *handle, director_rules *rules,
     job.state = state;
     job.kept_memory = memory;
     job.restoring = true;
+    job.load.setup.level = handle->match ? handle->match->given_level : NULL;
     job.rules_changed = rules_changed;
     dr_tweaks_visit(&saved, &visitor);
     director_status status = visitor.failed ? dr_fail(handle, DIRECTOR_BAD_DATA,
@@ -277,5 +289,13 @@ director_status dr_copy_script(director_match *handle, dr_script **copy) {
         status = read_state(&job);
     *copy = status == DIRECTOR_OK ? job.load.script : NULL;
     job.load.script = status == DIRECTOR_OK ? NULL : job.load.script;
+    if (*copy)
+        dr_match_swap_spaces(dr_script_match(*copy), handle->match);
     return end(&job, status);
+}
+
+void dr_close_copy(director_match *handle, dr_script *copy) {
+    if (copy)
+        dr_match_swap_spaces(dr_script_match(copy), handle->match);
+    dr_script_close(copy);
 }

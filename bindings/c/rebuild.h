@@ -26,7 +26,9 @@ director_status dr_retweak_with(director_match *handle, director_rules *rules, d
 director_status dr_adopt_state(director_match *handle, director_rules *rules,
                                const director_value *state, const director_value *memory,
                                bool rules_changed);
-/* Clones the match with script printing off, for the caller to run and close. */
+/* Clones the match with script printing off, for the caller to run. The clone borrows the match's
+ * space until dr_close_copy, which accepts NULL. */
 director_status dr_copy_script(director_match *handle, dr_script **copy);
+void dr_close_copy(director_match *handle, dr_script *copy);
 
 #endif

@@ -111,11 +111,11 @@ static void use_memory(dr_script *script, dr_memory *memory) {
     script->scratch.memory = script->output.memory = script->scratch_values.memory = memory;
 }
 
-bool dr_script_move(dr_script *script, dr_context *context, director_level *level) {
+bool dr_script_move(dr_script *script, dr_context *context) {
     script->setup.context = context;
     use_memory(script, &context->memory);
     dr_sandbox_move(script->sandbox, &context->memory);
-    return dr_match_move(script->match, context, level);
+    return dr_match_move(script->match, context);
 }
 
 static director_status open_script(const dr_script_setup *setup, dr_script **opened) {

@@ -41,7 +41,7 @@ void dr_script_close(dr_script *script);
 /* Closes all but the Lua state, which is the slow part, and gives that. Accepts NULL. */
 dr_sandbox *dr_script_close_around_sandbox(dr_script *script);
 /* As dr_match_move, for a script that has only been loaded. */
-bool dr_script_move(dr_script *script, dr_context *context, director_level *level);
+bool dr_script_move(dr_script *script, dr_context *context);
 dr_match *dr_script_match(const dr_script *script);
 /* Why the last of the calls below gave false. */
 const dr_fault *dr_script_fault(const dr_script *script);

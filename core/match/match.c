@@ -213,6 +213,17 @@ void dr_match_use_space(dr_match *match, dr_space *space) {
     connect_parts(match);
 }
 
+void dr_match_swap_spaces(dr_match *first, dr_match *second) {
+    dr_space *space = first->space;
+    director_level *level = first->given_level;
+    first->space = second->space;
+    first->given_level = second->given_level;
+    second->space = space;
+    second->given_level = level;
+    connect_parts(first);
+    connect_parts(second);
+}
+
 bool dr_match_set_level(dr_match *match, director_level *level, const director_value *kept) {
     dr_space *space = open_space(match->context, level);
     if (!space)

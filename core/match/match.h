@@ -77,6 +77,8 @@ bool dr_match_set_level(dr_match *match, director_level *level, const director_v
 void dr_match_begin_level(dr_match *match, const director_value *kept);
 /* Closes the match's space and takes this one in its place. */
 void dr_match_use_space(dr_match *match, dr_space *space);
+/* With their levels, for two matches in one context. */
+void dr_match_swap_spaces(dr_match *first, dr_match *second);
 /* After a reload: rules that were disabled for failing run again. */
 void dr_match_clear_failures(dr_match *match);
 /* Reads only into a match that has just been started. */

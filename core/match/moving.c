@@ -4,14 +4,12 @@
 
 #include <assert.h>
 
-bool dr_match_move(dr_match *match, dr_context *context, director_level *level) {
+bool dr_match_move(dr_match *match, dr_context *context) {
     assert(!match->started && !match->given_level);
     dr_memory *memory = &context->memory;
     match->context = match->problems.context = context;
     match->declarations.memory = match->commands.payloads.memory = memory;
     match->problems.text.memory = match->problems.notices.text.memory = memory;
-    match->given_level = dr_level_retain(level);
-    dr_match_use_space(match, level ? level->type->open(memory, level)
-                                    : dr_grid_open_plane(memory, context->units_per_metre));
+    dr_match_use_space(match, dr_grid_open_plane(memory, context->units_per_metre));
     return match->space != NULL;
 }

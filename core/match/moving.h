@@ -5,8 +5,8 @@
 #include "core/match/match.h"
 
 /* For a match with no level that has never run or read a state. The contexts must have the same
- * allocator and the same keys for its names. `level` may be NULL. False when out of memory; the
+ * allocator and the same keys for its names. False when out of memory; the
  * match belongs to `context` even then. */
-bool dr_match_move(dr_match *match, dr_context *context, director_level *level);
+bool dr_match_move(dr_match *match, dr_context *context);
 
 #endif

@@ -250,12 +250,13 @@ static void join_polygons(dr_mesh_level *level, const link_portals *ends,
 /* Which joins a limit misses depends on the whole level, so then none is copied. */
 static bool join_as_earlier(dr_mesh_level *level, const link_portals *ends,
                             const dr_mesh_level *earlier) {
-    enum { SPARE = 1024 };
+    enum { ROOM_FOR_NEW_JOINS = 1024 };
     dr_memory *memory = &level->base.memory;
     known_joins known = {earlier};
-    bool copies = earlier && !earlier->has_missed_joins && find_known_joins(&known, level) &&
-                  DR_RESERVE(memory, level->portals, (size_t)earlier->portals.count + SPARE) &&
-                  DR_RESERVE(memory, level->walls, (size_t)earlier->walls.count + SPARE);
+    bool copies =
+        earlier && !earlier->has_missed_joins && find_known_joins(&known, level) &&
+        DR_RESERVE(memory, level->portals, (size_t)earlier->portals.count + ROOM_FOR_NEW_JOINS) &&
+        DR_RESERVE(memory, level->walls, (size_t)earlier->walls.count + ROOM_FOR_NEW_JOINS);
     if (copies)
         join_polygons(level, ends, &known);
     DR_RELEASE(memory, known.was);

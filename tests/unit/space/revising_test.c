@@ -203,6 +203,24 @@ TEST(only_the_first_change_copies_the_level_and_the_next_step_respects_each) {
     stage_close(set);
 }
 
+TEST(a_reload_keeps_the_level_and_builds_no_other) {
+    test_heap heap = {0};
+    stage *set = open_on_a_field(&heap, 256);
+    assert_ok(set, raise_column(set, 30, 9));
+    assert_ok(set, director_set_cell(set->match, 1, 1, 0, WALL));
+    const director_level *given = director_get_original_level(set->match);
+    uint64_t hash = stage_hash(set);
+    size_t held = heap.peak_bytes = heap.bytes;
+    assert_int_equal(stage_load(set, "error('no')"), DIRECTOR_SCRIPT_ERROR);
+    assert_ok(set, stage_load(set, RULES));
+    stage_query(set, "agenda");
+    assert_true(heap.peak_bytes - held < sizeof(double[256][256]));
+    assert_ptr_equal(director_get_original_level(set->match), given);
+    assert_int_equal(stage_hash(set), hash);
+    stage_close(set);
+    assert_int_equal(heap.bytes, 0);
+}
+
 TEST(a_change_that_ran_out_of_memory_can_be_made_again) {
     test_heap heap = {0};
     stage *set = open_on_a_field(&heap, 32);
@@ -226,6 +244,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(changed_ground_is_as_built_afresh_and_leaves_a_shared_level_alone),
         cmocka_unit_test(only_the_first_change_copies_the_level_and_the_next_step_respects_each),
+        cmocka_unit_test(a_reload_keeps_the_level_and_builds_no_other),
         cmocka_unit_test(a_change_that_ran_out_of_memory_can_be_made_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
