@@ -2,6 +2,9 @@
 
 #include "bindings/service/confinement.h"
 #include "bindings/service/source.h"
+#include "core/base/random.h"
+
+#include <sys/stat.h>
 
 static const char *keep_level_text(dr_level_job *self, const char *text) {
     return dr_arena_copy(&self->arena, text, strlen(text));
@@ -14,13 +17,23 @@ static void add_level_path(dr_level_job *self, dr_paths *paths, const char *path
         *slot = copy;
 }
 
+static uint64_t stamp_with_file(uint64_t stamp, const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return stamp;
+    const uint64_t words[] = {(uint64_t)facts.st_size, (uint64_t)facts.st_mtime, facts.st_ino};
+    return dr_hash(stamp, words, sizeof words);
+}
+
 static bool note_opened_file(void *user, const char *path) {
     dr_level_job *self = user;
     uint32_t known = 0;
     while (known < self->files.count && strcmp(self->files.items[known], path) != 0)
         known++;
-    if (known == self->files.count)
+    if (known == self->files.count) {
         add_level_path(self, &self->files, path);
+        self->stamp = stamp_with_file(self->stamp, path);
+    }
     return !self->confined || dr_paths_allow(&self->allowed, path);
 }
 
@@ -128,6 +141,13 @@ dr_level_job *dr_level_job_for_value(director_service *service, const director_v
     else
         dr_add_json(&self->text, level);
     return level_job_if_whole(self);
+}
+
+bool dr_level_job_is_stale(const dr_level_job *self) {
+    uint64_t stamp = 0;
+    for (uint32_t i = 0; i < self->files.count; i++)
+        stamp = stamp_with_file(stamp, self->files.items[i]);
+    return stamp != self->stamp && self->status == DIRECTOR_OK && !self->job.memory.failed;
 }
 
 director_status dr_level_job_report(director_service *service, const dr_level_job *self) {

@@ -18,6 +18,7 @@ typedef struct dr_level_job {
     char message[DR_SERVICE_MESSAGE];
     director_level *level; /* may be NULL */
     dr_paths files;        /* that it opened. One that it was refused comes last */
+    uint64_t stamp;        /* of those files, as each was when it was opened */
 
     /* In the background, what the host's callbacks have yet to be told. */
     DR_ARRAY(director_log_entry) notes;
@@ -32,6 +33,8 @@ dr_level_job *dr_level_job_for_source(dr_served *served, const director_value *d
 /* For a level that a request holds, as text or as JSON. It opens no file. */
 dr_level_job *dr_level_job_for_value(director_service *service, const director_value *level,
                                      bool in_background);
+/* Whether any of its files has been saved since it was read. */
+bool dr_level_job_is_stale(const dr_level_job *self);
 /* Gives the job's status, and sets the service's message. */
 director_status dr_level_job_report(director_service *service, const dr_level_job *self);
 

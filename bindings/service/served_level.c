@@ -125,8 +125,8 @@ static director_status give_level(dr_served *served, director_level *level) {
 }
 
 /* `status` is that of reading the level from those files, and the service has its message. */
-static void take_level(dr_served *served, dr_level_update *update, const wanted_level *wanted,
-                       const dr_paths *files, director_level *level, director_status status) {
+static void adopt_read_level(dr_served *served, dr_level_update *update, const wanted_level *wanted,
+                             const dr_paths *files, director_level *level, director_status status) {
     char message[DR_SERVICE_MESSAGE];
     dr_format(message, sizeof message, "%s", served->service->message);
     bool allowed = note_level_files(served, files, wanted->confined);
@@ -162,11 +162,14 @@ bool dr_level_update_continue(dr_served *served, dr_level_update *update) {
     }
     const dr_served *other = find_earlier_reader(served, &wanted, update);
     if (other) {
-        take_level(served, update, &wanted, &other->level_files,
-                   director_get_original_level(other->view.match), outcome_of_last_reading(other));
+        adopt_read_level(served, update, &wanted, &other->level_files,
+                         director_get_original_level(other->view.match),
+                         outcome_of_last_reading(other));
         return false;
     }
-    if (!update->reading || update->reading_for != wanted.declared + wanted.confined) {
+    /* No watcher knows of a match that is being opened, so it would miss a save for good. */
+    if (!update->reading || update->reading_for != wanted.declared + wanted.confined ||
+        (!served->view.id && dr_level_job_is_stale((const dr_level_job *)update->reading))) {
         begin_reading_level(served, update, &wanted);
         if (update->reading && update->reading->in_background)
             return true;
@@ -174,8 +177,8 @@ bool dr_level_update_continue(dr_served *served, dr_level_update *update) {
     director_service_job_run(update->reading);
     const dr_level_job *read = (const dr_level_job *)update->reading;
     if (read)
-        take_level(served, update, &wanted, &read->files, read->level,
-                   dr_level_job_report(served->service, read));
+        adopt_read_level(served, update, &wanted, &read->files, read->level,
+                         dr_level_job_report(served->service, read));
     else
         update->status = dr_service_out_of_memory(served->service);
     keep_reading_if_movable(update);
