@@ -245,6 +245,26 @@ TEST(a_walk_by_way_of_an_earlier_member_keeps_to_the_limit) {
     }
 }
 
+/* Here no walk needs a flood, which would answer for the later members. */
+TEST(a_walk_round_a_corner_of_a_mesh_by_way_of_an_earlier_member_keeps_to_the_limit) {
+    stage *set = stage_open(TEMPO "director.area { min = 20, radius = 30, sight = 0, walk = 30 } "
+                                  "director.kind('rat')");
+    director_level_builder *builder = kit_begin();
+    director_geometry part = kit_part("", "");
+    kit_ramp(builder, &part, 0, 0, 18, 2, 0, 0);
+    kit_ramp(builder, &part, 18, 0, 20, 40, 0, 0);
+    kit_enter(set, builder, 1, 2, 0);
+    stage_eval(set, "director.spawn('rat', { count = 30 })");
+    stage_run(set, 1);
+    double farthest = 0;
+    for (size_t n = 0; n < stage_count(set, DIRECTOR_SPAWN, NULL); n++) {
+        double y = stage_nth(set, DIRECTOR_SPAWN, NULL, n)->y;
+        farthest = y > farthest ? y : farthest;
+    }
+    assert_near(farthest, 14.5, 0.5);
+    stage_close(set);
+}
+
 static bool count_and_allow(void *count, const director_candidate *candidate) {
     (void)candidate;
     ++*(int *)count;
@@ -324,6 +344,8 @@ int main(void) {
         cmocka_unit_test(a_search_ends_even_if_the_level_changes_under_every_flood),
         cmocka_unit_test(kinds_that_need_different_floods_take_turns),
         cmocka_unit_test(a_walk_by_way_of_an_earlier_member_keeps_to_the_limit),
+        cmocka_unit_test(
+            a_walk_round_a_corner_of_a_mesh_by_way_of_an_earlier_member_keeps_to_the_limit),
         cmocka_unit_test(fifty_queues_and_a_mob_keep_to_one_budget_and_each_gets_its_turn),
         cmocka_unit_test(a_radius_in_the_wrong_units_is_warned_of_and_still_gets_spawns),
         cmocka_unit_test(a_pass_over_very_many_spots_tries_each_once),

@@ -173,7 +173,7 @@ TEST(every_spawn_is_hidden_has_room_and_can_reach_the_player) {
             stage_open("director.area { min = 4, radius = 25, walk = 30, despawn = 1e6 } "
                        "director.tempo { { 'on', duration = math.huge } } director.kind('walker') "
                        "director.kind('bat', { moves = 'fly', height = 0.5, altitude = { 1, 3 } }) "
-                       "director.queue('all', { cap = 50, every = 0.1, batch = 3, per_step = 3 })");
+                       "director.queue('all', { cap = 50, every = 0.1, batch = 8, per_step = 8 })");
         director_level_builder *builder = build_world(&w);
         pick_open_point(&w, player);
         kit_enter(set, builder, player[0], player[1], 0);

@@ -109,6 +109,30 @@ TEST(every_spot_is_fair_while_players_move_and_cells_change) {
     assert_true(found > 5000);
 }
 
+TEST(every_spot_is_fair_when_the_searches_of_a_step_share_their_findings) {
+    int found = 0;
+    for (uint64_t seed = 1; seed <= 150; seed++) {
+        dr_random random = {seed};
+        arena self;
+        dr_findings findings;
+        open_at_random(&self, &random);
+        dr_findings_clear(&findings);
+        self.surroundings.findings = &findings;
+        dr_placement_query query = random_query(&self, &random);
+        dr_spot spot;
+        for (int i = 0; i < 25 && arena_place(&self, &query, seed, &spot) == DR_FOUND; i++) {
+            assert_fair(&self, spot.position, query.size, seed);
+            arena_add_agent(&self, spot.position, (int)query.size);
+            query.size = below(&random, 6) ? 1 : 2;
+            query.has_anchor = true;
+            query.anchor = spot.position;
+            found++;
+        }
+        arena_close(&self);
+    }
+    assert_true(found > 1500);
+}
+
 static int check_floor(arena *self, const dr_placement_query *query, int floor, uint64_t seed) {
     uint8_t refusals[48 * 48];
     int width = (int)self->scene.grid.width, height = (int)self->scene.grid.height, eligible = 0;
@@ -388,6 +412,7 @@ TEST(neither_a_restore_nor_a_survey_changes_a_result_or_its_work) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spot_is_fair_while_players_move_and_cells_change),
+        cmocka_unit_test(every_spot_is_fair_when_the_searches_of_a_step_share_their_findings),
         cmocka_unit_test(the_eligible_cells_are_the_fair_ones_and_a_search_offers_them_all),
         cmocka_unit_test(a_distance_is_the_shortest_walk),
         cmocka_unit_test(a_route_is_the_shortest_walk_or_leads_to_the_nearest_cell_in_reach),
