@@ -7,7 +7,7 @@
 
 /* Work. A flood ends when it has spent MOST_WALKING, and a look for agents that are cut off finds
  * none after its share. */
-enum { MOST_WALKING = 2000000, MOST_BESIDE = 3000, MOST_CUT_OFF = 20000 };
+enum { MOST_HURRYING = 3600, MOST_WALKING = 2000000, MOST_BESIDE = 3000, MOST_CUT_OFF = 20000 };
 
 static dr_body body_at_size(const dr_mesh_space *space) {
     dr_body body = space->pass.body;
@@ -162,7 +162,7 @@ dr_way dr_mesh_find_way(dr_space *base, const dr_location *location, int64_t *wo
     double length;
     dr_way way =
         hurry(space, space->to_target.walker, from, space->goal,
-              (dr_walk_limits){longest_walk(space) - last_stretch(space), DR_QUICK_WORK / 2},
+              (dr_walk_limits){longest_walk(space) - last_stretch(space), MOST_HURRYING},
               &length, work);
     if (way == DR_WAY_UNLIKELY && space->scratch->is_extra_draw && !dry_run)
         return DR_NO_WAY;

@@ -1,7 +1,7 @@
 /* Walks between spots and players: as the host gave them, along edges, or in a straight line. */
 #include "core/space/spots/spots_parts.h"
 
-enum { WORK_PER_EDGE = 7, DETOUR_SPACINGS = 4 };
+enum { WORK_PER_EDGE = 8, MOST_QUICK_EDGE_WORK = 3400, DETOUR_SPACINGS = 4 };
 
 typedef struct edge_search {
     const dr_spots_space *space;
@@ -101,7 +101,7 @@ static double haste_for(const director_spot *from, const director_spot *to, doub
 
 static dr_way quick_way(const dr_spots_space *space, const director_spot *from,
                         const director_spot *to, double longest, int64_t *work) {
-    int64_t budget = space->pass.dry_run ? INT32_MAX : DR_QUICK_WORK / 2;
+    int64_t budget = space->pass.dry_run ? INT32_MAX : MOST_QUICK_EDGE_WORK;
     edge_search search = {space, &space->scratch->trails, &space->pass.body, to, longest, budget};
     search.haste = haste_for(from, to, longest);
     dr_way way = begin_edges(&search, from) ? follow_edges(&search) : DR_NO_WAY;
