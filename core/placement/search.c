@@ -34,6 +34,7 @@ typedef struct searcher {
     uint32_t guide; /* the viewer by whom ahead and behind are judged */
     bool by_flow;
     dr_location anchor, found;
+    uint64_t past_waiting; /* the cursor after a candidate that waits for the flood */
     dr_fairness fairness;
 } searcher;
 
@@ -186,8 +187,10 @@ static dr_search_result run_pass(searcher *self, const stage *now) {
             bool is_fair = try_candidate(self, now, candidate);
             if (ways->has_begun && ways->trusts_flood)
                 self->search->flooded_for = target;
-            if (must_wait(self))
+            if (must_wait(self)) {
+                self->past_waiting = candidate->next;
                 return DR_STILL_SEARCHING;
+            }
             self->at->cursor = candidate->next;
             ways->resumes = false;
             if (is_fair) {
@@ -320,7 +323,9 @@ static void note_flooding(searcher *self, dr_search_result result) {
     if (ways->has_answer || !waits)
         search->waited = 0;
     if (!search->waited)
-        search->ahead = waits ? search->at : (dr_search_place){0};
+        search->ahead =
+            waits ? (dr_search_place){search->at.stage, search->at.turn, self->past_waiting}
+                  : (dr_search_place){0};
     search->waited += waits && search->waited < INT32_MAX;
     search->restarts += waits && ways->has_begun;
     search->has_filled = ways->has_filled;
@@ -401,6 +406,7 @@ dr_search_result dr_search_run(dr_search *search, const dr_surroundings *surroun
     searcher self;
     self.search = search;
     self.at = &search->at;
+    self.past_waiting = 0;
     self.surroundings = surroundings;
     self.query = query;
     dr_fairness_begin(&self.fairness, surroundings, query, *budget);

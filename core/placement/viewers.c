@@ -3,7 +3,7 @@
 #include "core/placement/fairness.h"
 #include "core/placement/view.h"
 
-enum { VIEWERS_PER_WORK = 2, CACHED_AREAS = 4, LOCATINGS_PER_NEW_AREA = 4 };
+enum { VIEWERS_PER_WORK = 2, CACHED_AREAS = 4, LOCATINGS_PER_NEW_AREA = 8 };
 
 static double squared_along_ground(const dr_viewer *viewer, dr_point point) {
     double x = point.x - viewer->position.x, y = point.y - viewer->position.y;
