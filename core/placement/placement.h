@@ -120,6 +120,8 @@ typedef struct dr_placement_query {
     bool (*accepts_flow)(void *user, double flow);
     void *accepts_user;
     dr_body body; /* as the rules gave it */
+    /* How many are still to be placed by the anchor, when that must be quick; otherwise 0. */
+    uint32_t in_bulk;
 } dr_placement_query;
 
 /* Why a location will not do. */

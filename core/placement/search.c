@@ -10,6 +10,8 @@ enum { WORK_PER_EARLIER_PASS = 3, WORK_PER_VIEWER = 2, CLOSE = 6, WIDE = 32 };
 /* A search that fills the flood also looks ahead once it has waited PATIENCE calls. If the level
  * changes or the player outruns it MOST_RESTARTS times over, the search does without. */
 enum { PATIENCE = 4, MOST_RESTARTS = 8 };
+/* Members of a batch. */
+enum { WORTH_A_FLOOD = 256 };
 
 typedef struct stage {
     int32_t near_anchor; /* spacings from the anchor; 0 shuffles the viewer's surroundings */
@@ -176,7 +178,9 @@ static dr_search_result run_pass(searcher *self, const stage *now) {
     dr_work *work = &self->fairness.work;
     dr_ways *ways = &self->fairness.ways;
     uint32_t target = (uint32_t)(self->fairness.target + 1);
-    ways->trusts_flood = is_looking_ahead(self) || self->search->flooded_for == target;
+    uint32_t in_bulk = now->near_anchor ? self->query->in_bulk : 0;
+    ways->trusts_flood = is_looking_ahead(self) || self->search->flooded_for == target || in_bulk;
+    ways->prefers_flood = in_bulk > WORTH_A_FLOOD;
     ways->spares_flood = now->near_anchor;
     dr_candidate batch[DR_CANDIDATE_BATCH];
     for (uint32_t count; (count = space->type->candidates(space, self->at->cursor, batch)) > 0;) {
@@ -307,11 +311,11 @@ static bool has_more_ahead(const dr_search *search) {
            search->ahead.stage < ROUNDS * STAGES;
 }
 
-static dr_ways ways_for(const dr_search *search, dr_flood_rights rights, int64_t budget) {
+static dr_ways ways_for(const dr_search *search, dr_flood_rights rights) {
     bool may_fill = rights != DR_MAY_READ_FLOOD && search->restarts < MOST_RESTARTS;
-    return (dr_ways){
-        may_fill, may_fill && rights == DR_MAY_BEGIN_FLOOD, .resumes = search->waited > 0,
-        .reserve = search->waited >= PATIENCE && has_more_ahead(search) ? budget / 2 : 0};
+    return (dr_ways){may_fill, may_fill && rights == DR_MAY_BEGIN_FLOOD,
+                     .resumes = search->waited > 0,
+                     .leaves_half = search->waited >= PATIENCE && has_more_ahead(search)};
 }
 
 static void note_flooding(searcher *self, dr_search_result result) {
@@ -414,7 +418,7 @@ dr_search_result dr_search_run(dr_search *search, const dr_surroundings *surroun
         self.anchor = dr_fairness_locate(&self.fairness, query->anchor, NULL);
     choose_guide(&self);
     self.fairness.seed = search->seed;
-    self.fairness.ways = ways_for(search, surroundings->flood_rights, *budget);
+    self.fairness.ways = ways_for(search, surroundings->flood_rights);
     dr_search_result result = run_rounds(&self, *budget);
     note_flooding(&self, result);
     if (search->waited && (!search->has_filled || search->waited > PATIENCE))

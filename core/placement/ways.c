@@ -2,6 +2,8 @@
 
 /* A flood gets on even when the checks before it have used the budget up. */
 enum { LEAST_FILLING = 500 };
+/* The work of a quick try that is worth replacing with a flood. */
+enum { COSTLY_TRY = 500 };
 
 static bool is_settled(const dr_ways *ways, dr_way way) {
     return way == DR_HAS_WAY || way == DR_NO_WAY || (way == DR_WAY_UNLIKELY && ways->trusts_flood);
@@ -9,11 +11,21 @@ static bool is_settled(const dr_ways *ways, dr_way way) {
 
 static dr_way fill_flood(dr_ways *ways, dr_space *space, const dr_location *location,
                          dr_work *work) {
-    int64_t left = work->allowed - work->done - ways->reserve;
+    int64_t left = (work->allowed - work->done) / (ways->leaves_half ? 2 : 1);
     dr_way way = space->type->ask_flood(space, location,
                                         left > LEAST_FILLING ? left : LEAST_FILLING, &work->done);
     ways->has_filled = true;
     ways->has_answer |= is_settled(ways, way);
+    return way;
+}
+
+static dr_way try_quickly(const dr_ways *ways, dr_space *space, const dr_location *location,
+                          bool needs_begin, dr_work *work) {
+    int64_t before = work->done;
+    dr_way way = space->type->find_way(space, location, &work->done);
+    if (way == DR_HAS_WAY && ways->prefers_flood && needs_begin && ways->may_begin &&
+        work->done - before > COSTLY_TRY)
+        space->type->begin_flood(space, location);
     return way;
 }
 
@@ -23,9 +35,10 @@ static dr_way find_any_way(dr_ways *ways, dr_space *space, const dr_location *lo
     if (is_settled(ways, way))
         return way;
     bool needs_begin = way != DR_WAY_PENDING;
-    /* The flood may only begin for a candidate that the quick try has just left unknown. */
-    if (!ways->resumes || (needs_begin && ways->may_begin)) {
-        dr_way quick = space->type->find_way(space, location, &work->done);
+    bool skips_try = ways->resumes || (ways->prefers_flood && ways->may_fill && !needs_begin);
+    /* The flood may only begin for a candidate that the quick try has just had. */
+    if (!skips_try || (needs_begin && ways->may_begin)) {
+        dr_way quick = try_quickly(ways, space, location, needs_begin, work);
         if (quick != DR_WAY_UNKNOWN)
             return quick;
     }

@@ -8,10 +8,11 @@
 /* Lasts for one call into the search. Zeroed, it reads the flood and puts no work into it. */
 typedef struct dr_ways {
     bool may_fill, may_begin;
-    bool trusts_flood; /* an unlikely way counts as none */
-    bool spares_flood; /* the same, once the quick try has failed too */
-    bool resumes;      /* the quick try has already failed for this candidate */
-    int64_t reserve;   /* work that filling must leave over */
+    bool trusts_flood;  /* an unlikely way counts as none */
+    bool spares_flood;  /* the same, once the quick try has failed too */
+    bool prefers_flood; /* so many will ask that a flood is less work than their quick tries */
+    bool resumes;       /* the quick try has already failed for this candidate */
+    bool leaves_half;   /* of the work that is left, when it fills the flood */
 
     /* What came of it. */
     bool is_undecided; /* the last candidate was refused only because the flood has no answer */

@@ -160,7 +160,7 @@ typedef struct dr_space_type {
     /* A space has one flood, which finds longer ways a little in each step. What it is for and the
      * work put into it are saved. It ends when the ground that it covers changes.
      *
-     * Replaces it with one that can answer for a location whose way was unknown. */
+     * Replaces it with one that can answer for a location that has just had its quick try. */
     void (*begin_flood)(dr_space *space, const dr_location *location);
     /* Fills it until it has an answer, or for about `allowed` work. The way is unknown if the flood
      * is for something else. A way leads to where the flood began, and on to the target. */

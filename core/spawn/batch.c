@@ -122,11 +122,17 @@ static bool is_pinned_to_anchor(const dr_batch *batch, const dr_placement_query 
            dr_distance_squared(query->anchor, batch->anchor) == 0;
 }
 
-/* After a find: where the next member goes, and whether its search goes on from this one. A large
- * batch that comes all at once tries each place around its anchor only once. */
-static void gather_batch(dr_batch *batch, const dr_placement_query *given, dr_point found) {
-    bool is_large = batch->placed + batch->owed > LARGE_BATCH,
-         rushes = is_large && !batch->is_paced;
+/* A large batch that comes all at once tries each place around its anchor only once. So do
+ * smaller ones, when together they are as large. */
+static bool is_rushing(const dr_spawn_scope *scope, const dr_batch *batch) {
+    return !batch->is_paced &&
+           (dr_batch_size(batch) > LARGE_BATCH || scope->population->team->gathering > LARGE_BATCH);
+}
+
+/* After a find: where the next member goes, and whether its search goes on from this one. */
+static void gather_batch(dr_batch *batch, const dr_placement_query *given, bool rushes,
+                         dr_point found) {
+    bool is_large = rushes || dr_batch_size(batch) > LARGE_BATCH;
     bool moves =
         rushes ? dr_search_has_left_anchor(&batch->search) : dr_search_has_strayed(&batch->search);
     batch->gathering = given->pinned_within > 0
@@ -150,6 +156,8 @@ bool dr_batch_search(const dr_spawn_scope *scope, dr_batch *batch, dr_random *ra
         batch->search = batch->gathering ? dr_search_after(&batch->search)
                                          : dr_search_begin(dr_random_bits(random));
     dr_placement_query aimed = dr_batch_aimed_query(scope, batch, query);
+    bool rushes = is_rushing(scope, batch);
+    aimed.in_bulk = rushes ? batch->owed : 0;
     dr_surroundings surroundings = dr_batch_surroundings(scope, batch);
     dr_search_result result = dr_search_run(&batch->search, &surroundings, &aimed, budget, spot);
     update_flood_lease(scope->population, batch);
@@ -165,7 +173,7 @@ bool dr_batch_search(const dr_spawn_scope *scope, dr_batch *batch, dr_random *ra
         batch->has_anchor = batch->gathering = false;
     }
     if (result == DR_FOUND)
-        gather_batch(batch, &query, spot->position);
+        gather_batch(batch, &query, rushes, spot->position);
     return result == DR_FOUND;
 }
 

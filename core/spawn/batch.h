@@ -71,6 +71,10 @@ typedef struct dr_batch {
     uint32_t refused[DR_REFUSAL_COUNT];
 } dr_batch;
 
+static inline uint32_t dr_batch_size(const dr_batch *batch) {
+    return batch->placed + batch->owed;
+}
+
 /* Drops the agents still owed, the aim and any search in progress. */
 void dr_batch_end(dr_batch *batch);
 /* Chooses a direction and, unless `near` is alive, the least served player. */

@@ -9,7 +9,7 @@
 
 #define BACKOFF_AFTER_MISS (10 * DR_SECOND)
 #define IDLE_AFTER (30 * DR_SECOND)
-enum { PLAYERS_PER_WORK = 4 };
+enum { PLAYERS_PER_WORK = 4, MOST_WEIGHING = 2048 };
 
 static void merge(dr_parties *team, uint32_t players, uint32_t from, uint32_t into) {
     for (uint32_t i = 0; i < players; i++)
@@ -119,18 +119,28 @@ static int64_t weigh_agent(const dr_spawn_scope *scope, uint32_t index, dr_parti
     return 1 + (is_plain ? 0 : scope->players->list.count / PLAYERS_PER_WORK);
 }
 
+/* Only a queue has shares to keep exactly. For a request, a sample of a crowd shows well enough
+ * who has the fewest. The gaps vary, so that no pattern in the agents' order can mislead it. */
+static int64_t weigh_hostiles(const dr_spawn_scope *scope, dr_parties *team) {
+    const dr_agents *agents = &scope->population->agents;
+    uint32_t each = 1 + (scope->players->living - team->count) / PLAYERS_PER_WORK;
+    uint32_t gap = 1 + (uint32_t)((uint64_t)agents->hostile * each / MOST_WEIGHING);
+    int64_t work = 0;
+    for (uint32_t i = 0; i < agents->count; i += 1 + (gap > 1 ? dr_mix(i) % (2 * gap - 1) : 0))
+        work += agents->is_hostile[i] ? weigh_agent(scope, i, team) : 0;
+    return work;
+}
+
 /* Gives its work. */
 static int64_t weigh_parties(const dr_spawn_scope *scope, const dr_queue *queue, dr_parties *team) {
     const dr_agents *agents = &scope->population->agents;
-    uint32_t left = scope->players->living < 2 ? 0 : queue ? queue->alive : agents->hostile;
+    if (scope->players->living < 2)
+        return 0;
+    if (!queue)
+        return weigh_hostiles(scope, team);
     int64_t work = 0;
-    for (uint32_t i = 0; left && i < agents->count; i++) {
-        i = queue ? dr_agents_next_of(agents, queue, i) : i;
-        if (queue ? i < agents->count : agents->is_hostile[i]) {
-            work += weigh_agent(scope, i, team);
-            left--;
-        }
-    }
+    for (uint32_t i = 0; (i = dr_agents_next_of(agents, queue, i)) < agents->count; i++)
+        work += weigh_agent(scope, i, team);
     return work;
 }
 

@@ -20,6 +20,7 @@ typedef struct dr_team_cache {
     dr_viewer viewers[DR_MAX_PLAYERS];
     uint32_t viewer_count; /* 0 until they are needed */
     dr_findings findings;
+    uint32_t gathering; /* members of all the batches that were forming around an anchor */
     bool has_parties;
     dr_parties parties;
 } dr_team_cache;

@@ -63,7 +63,7 @@ void dr_spawning_step(const dr_queue_scope *scope) {
     dr_queue *queues[DR_MAX_QUEUES];
     uint32_t queue_count = prepare_queues(scope, queues);
     dr_team_cache team;
-    team.viewer_count = 0;
+    team.viewer_count = team.gathering = 0;
     dr_findings_clear(&team.findings);
     team.has_parties = false;
     scope->spawn.population->team = &team;

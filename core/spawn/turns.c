@@ -1,5 +1,7 @@
 #include "core/spawn/turns.h"
 
+#include "core/spawn/sharing.h"
+
 /* A share much below LEAST_SHARE would go on getting started. */
 enum { REQUESTS_A_STEP = 16, LEAST_SHARE = 2000, SCRAP = 400 };
 
@@ -110,6 +112,9 @@ int64_t dr_take_turns(const dr_queue_scope *scope, dr_queue *const *queues, uint
         add_turn(&order, requests, (turn){&queues[i]->batch, queues[i]});
     order.unserved = queue_count + (requests < REQUESTS_A_STEP ? requests : REQUESTS_A_STEP);
     pass_flood_on(&order, population);
+    for (uint32_t i = 0; i < order.count; i++)
+        if (order.list[i].batch->aimed && order.list[i].batch->has_anchor)
+            population->team->gathering += dr_batch_size(order.list[i].batch);
 
     /* Requests go first, but stop at half of the budget while queues are being passed over. */
     int64_t kept = queue_count && order.list[requests].batch->passed_over ? order.budget / 2 : 0;

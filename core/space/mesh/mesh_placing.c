@@ -160,10 +160,9 @@ dr_way dr_mesh_find_way(dr_space *base, const dr_location *location, int64_t *wo
         return DR_HAS_WAY;
     int64_t before = *work;
     double length;
-    dr_way way =
-        hurry(space, space->to_target.walker, from, space->goal,
-              (dr_walk_limits){longest_walk(space) - last_stretch(space), MOST_HURRYING},
-              &length, work);
+    dr_way way = hurry(space, space->to_target.walker, from, space->goal,
+                       (dr_walk_limits){longest_walk(space) - last_stretch(space), MOST_HURRYING},
+                       &length, work);
     if (way == DR_WAY_UNLIKELY && space->scratch->is_extra_draw && !dry_run)
         return DR_NO_WAY;
     if (way == DR_HAS_WAY)

@@ -265,6 +265,34 @@ TEST(a_walk_round_a_corner_of_a_mesh_by_way_of_an_earlier_member_keeps_to_the_li
     stage_close(set);
 }
 
+static void check_mobs_with_restores(space_kind kind, const char *mobs) {
+    const char *rules = TEMPO "director.area { min = 60, radius = 200, sight = 0, walk = 2000, "
+                              "despawn = 1e6 } director.limits { agents = 999 } "
+                              "director.kind('rat', { radius = 0.1 })";
+    stage *set = stage_open(rules), *twin = stage_open(rules);
+    kit_enter(set, begin_corridor(kind), MOUTH + 0.5, 0.5, 0);
+    kit_enter(twin, begin_corridor(kind), MOUTH + 0.5, 0.5, 0);
+    stage_eval(set, mobs);
+    for (int step = 0; step < 100 && stage_count(set, DIRECTOR_SPAWN, NULL) < 400; step++) {
+        if (step % 4 == 0)
+            restore_from(twin, set);
+        pace(set, step);
+        pace(twin, step);
+        assert_int_equal(stage_hash(twin), stage_hash(set));
+    }
+    /* Among spots each long walk is a search of its own, so there they take much longer. */
+    assert_in_range(stage_count(set, DIRECTOR_SPAWN, NULL), kind == SPOTS ? 1 : 400, 400);
+    stage_close(twin);
+    stage_close(set);
+}
+
+TEST(large_mobs_come_whole_by_long_walks_and_go_on_the_same_after_a_restore) {
+    for (space_kind kind = 0; kind < SPACE_KINDS; kind++) {
+        check_mobs_with_restores(kind, "director.spawn('rat', { count = 400 })");
+        check_mobs_with_restores(kind, "for i = 1, 8 do director.spawn('rat', { count = 50 }) end");
+    }
+}
+
 static bool count_and_allow(void *count, const director_candidate *candidate) {
     (void)candidate;
     ++*(int *)count;
@@ -346,6 +374,7 @@ int main(void) {
         cmocka_unit_test(a_walk_by_way_of_an_earlier_member_keeps_to_the_limit),
         cmocka_unit_test(
             a_walk_round_a_corner_of_a_mesh_by_way_of_an_earlier_member_keeps_to_the_limit),
+        cmocka_unit_test(large_mobs_come_whole_by_long_walks_and_go_on_the_same_after_a_restore),
         cmocka_unit_test(fifty_queues_and_a_mob_keep_to_one_budget_and_each_gets_its_turn),
         cmocka_unit_test(a_radius_in_the_wrong_units_is_warned_of_and_still_gets_spawns),
         cmocka_unit_test(a_pass_over_very_many_spots_tries_each_once),
