@@ -1,4 +1,8 @@
 /* Searches share one budget and go on from step to step, on every kind of space. */
+#include "bindings/c/handle.h"
+#include "core/space/grid/grid_parts.h"
+#include "core/space/mesh/mesh_parts.h"
+#include "core/space/spots/spots_parts.h"
 #include "tests/unit/space/mesh_kit.h"
 
 #include <stdio.h>
@@ -151,6 +155,28 @@ TEST(a_long_walk_takes_several_steps_and_goes_on_the_same_after_a_restore) {
         }
         assert_true(flooding >= 2);
         assert_true(stage_nth(set, DIRECTOR_SPAWN, "lurker", 0)->y >= DEPTH - 1);
+        stage_close(twin);
+        stage_close(set);
+    }
+}
+
+/* A measure of how far the flood has really been filled, whatever has been paid for. */
+static int64_t flood_filled(const stage *set, space_kind kind) {
+    const dr_space *space = set->match->match->space;
+    if (kind == SPOTS)
+        return ((const dr_spots_space *)space)->flood.trails.frontier.count;
+    return kind == MESH ? ((const dr_mesh_space *)space)->flood.walks.walker.work
+                        : ((const dr_grid_space *)space)->flood.work;
+}
+
+TEST(a_restore_leaves_no_flood_for_a_step_to_refill) {
+    for (space_kind kind = 0; kind < SPACE_KINDS; kind++) {
+        stage *set = open_corridor(kind, LURKER), *twin = open_corridor(kind, LURKER);
+        run_until_flooding(set);
+        stage_tick(set, 0.1);
+        restore_from(twin, set);
+        assert_true(flood_filled(set, kind) > 0);
+        assert_int_equal(flood_filled(twin, kind), flood_filled(set, kind));
         stage_close(twin);
         stage_close(set);
     }
@@ -367,6 +393,7 @@ TEST(a_pass_over_very_many_spots_tries_each_once) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_walk_takes_several_steps_and_goes_on_the_same_after_a_restore),
+        cmocka_unit_test(a_restore_leaves_no_flood_for_a_step_to_refill),
         cmocka_unit_test(what_a_player_walks_during_a_flood_counts_toward_the_walk),
         cmocka_unit_test(a_gate_that_shuts_behind_a_flood_is_noticed),
         cmocka_unit_test(a_search_ends_even_if_the_level_changes_under_every_flood),
