@@ -150,6 +150,14 @@ static director_status outcome_of_last_reading(const dr_served *reader) {
                            dr_buffer_text(&reader->level_error));
 }
 
+/* A watcher knows only the files that the match has now, so it misses a save of any other. */
+static bool has_missed_a_save(const dr_served *served, const dr_level_job *read) {
+    bool is_watched = read->files.count == served->level_files.count;
+    for (uint32_t i = 0; is_watched && i < read->files.count; i++)
+        is_watched = strcmp(read->files.items[i], served->level_files.items[i]) == 0;
+    return !is_watched && dr_level_job_is_stale(read);
+}
+
 bool dr_level_update_continue(dr_served *served, dr_level_update *update) {
     wanted_level wanted = level_wanted_by(served);
     bool is_news = wanted.declared != served->declared;
@@ -167,9 +175,8 @@ bool dr_level_update_continue(dr_served *served, dr_level_update *update) {
                          outcome_of_last_reading(other));
         return false;
     }
-    /* No watcher knows of a match that is being opened, so it would miss a save for good. */
     if (!update->reading || update->reading_for != wanted.declared + wanted.confined ||
-        (!served->view.id && dr_level_job_is_stale((const dr_level_job *)update->reading))) {
+        has_missed_a_save(served, (const dr_level_job *)update->reading)) {
         begin_reading_level(served, update, &wanted);
         if (update->reading && update->reading->in_background)
             return true;

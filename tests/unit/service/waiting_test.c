@@ -270,6 +270,19 @@ TEST(a_level_that_is_saved_while_a_match_opens_is_read_again) {
     close_host(&self);
 }
 
+TEST(a_level_that_is_saved_while_the_rules_change_to_it_is_read_again) {
+    host self;
+    open_host(&self);
+    save(&self, "main.lua", RULES("first", "b.txt"));
+    send_line(&self, request("reload", ""));
+    for (int jobs = 0; jobs < 2; jobs++)
+        assert_true(run_next_job(&self));
+    save(&self, "b.txt", ROW ROW ROW ROW);
+    assert_contains(await_answer(&self), "\"ok\":true");
+    assert_int_equal(level_height(&self), 4);
+    close_host(&self);
+}
+
 TEST(a_slow_definition_does_not_undo_a_reload_or_a_tweak) {
     host self;
     open_host(&self);
@@ -328,6 +341,7 @@ int main(void) {
         cmocka_unit_test(rules_are_loaded_and_levels_read_in_jobs),
         cmocka_unit_test(a_slow_reload_does_not_undo_a_later_one),
         cmocka_unit_test(a_level_that_is_saved_while_a_match_opens_is_read_again),
+        cmocka_unit_test(a_level_that_is_saved_while_the_rules_change_to_it_is_read_again),
         cmocka_unit_test(a_slow_definition_does_not_undo_a_reload_or_a_tweak),
         cmocka_unit_test(a_tweak_made_during_a_keep_is_not_lost),
         cmocka_unit_test(a_match_or_the_service_may_go_while_a_request_waits),
