@@ -216,3 +216,21 @@ director_status dr_json_make_outline(dr_json_outline *outline, const char *text,
         describe_fault(&scan, text + mark, message, capacity);
     return scan.status;
 }
+
+size_t dr_json_outline_span(const char *at, size_t most) {
+    if (*at != '"' && *at != '[' && *at != '{')
+        return strcspn(at, ",]}");
+    bool is_quoted = false;
+    int depth = 0;
+    for (size_t i = 0; i < most || *at == '"'; i++) {
+        if (at[i] == '\\')
+            i++;
+        else if (at[i] == '"')
+            is_quoted = !is_quoted;
+        else if (!is_quoted)
+            depth += (at[i] == '[' || at[i] == '{') - (at[i] == ']' || at[i] == '}');
+        if (depth == 0 && !is_quoted)
+            return i + 1;
+    }
+    return 0;
+}

@@ -22,5 +22,8 @@ typedef struct dr_json_outline {
 
 director_status dr_json_make_outline(dr_json_outline *outline, const char *text, size_t length,
                                      char *message, size_t capacity);
+/* The length of the value that starts at `at` in an outline's text; 0 for a list or a table that is
+ * longer than `most`. */
+size_t dr_json_outline_span(const char *at, size_t most);
 
 #endif

@@ -26,16 +26,18 @@ struct director_json {
     bool holds_nul;
 };
 
-/* cJSON writes a global in every parse. */
-static cJSON *parse_alone(const dr_buffer *text) {
+/* cJSON writes a global in every parse, so each takes a lock. A long text goes to it in pieces, or
+ * a level that is read on another thread would hold up the requests on the game's. */
+enum { LONGEST_JSON_PIECE = 16 << 10 };
+
+static cJSON *parse_alone(const char *text, size_t length) {
     LOCK(&parse_lock);
-    cJSON *tree = cJSON_ParseWithLength(text->bytes, text->length);
+    cJSON *tree = cJSON_ParseWithLength(text, length);
     UNLOCK(&parse_lock);
     return tree;
 }
 
-static director_value convert_string(director_json *json, const char *string) {
-    size_t length = strlen(string);
+static director_value convert_string(director_json *json, const char *string, size_t length) {
     char *copy = dr_arena_copy(&json->arena, string, length);
     for (size_t i = 0; copy && json->holds_nul && i < length; i++)
         if (copy[i] == DR_JSON_NUL)
@@ -58,7 +60,7 @@ static director_value convert_children(director_json *json, const cJSON *node) {
     director_value *next = items;
     for (const cJSON *child = node->child; child && !json->memory.failed; child = child->next) {
         if (keyed)
-            *next++ = convert_string(json, child->string);
+            *next++ = convert_string(json, child->string, strlen(child->string));
         *next++ = convert(json, child);
     }
     return keyed ? director_table(items, count) : director_list(items, count);
@@ -68,28 +70,60 @@ static director_value convert(director_json *json, const cJSON *node) {
     if (cJSON_IsNumber(node))
         return take_numbers(json, (uint32_t)node->valueint);
     if (cJSON_IsString(node))
-        return convert_string(json, node->valuestring);
+        return convert_string(json, node->valuestring, strlen(node->valuestring));
     if (cJSON_IsBool(node))
         return director_boolean(cJSON_IsTrue(node));
     return cJSON_IsNull(node) ? director_nil() : convert_children(json, node);
+}
+
+static director_value convert_piece(director_json *json, const char *text, size_t length) {
+    if (*text == '"' && !memchr(text, '\\', length))
+        return convert_string(json, text + 1, length - 2);
+    cJSON *tree = parse_alone(text, length);
+    /* The outline is valid JSON, so cJSON can only have run out of memory. */
+    json->memory.failed |= !tree;
+    director_value value = tree ? convert(json, tree) : director_nil();
+    cJSON_Delete(tree);
+    return value;
+}
+
+/* Converts the outline's value at `*at`, and moves past it. `most` halves with depth, so that deep
+ * nesting does not have the same text measured over and over. */
+static director_value convert_in_pieces(director_json *json, const char **at, size_t most) {
+    size_t length = dr_json_outline_span(*at, most);
+    if (length > 0) {
+        *at += length;
+        return convert_piece(json, *at - length, length);
+    }
+    bool keyed = *(*at)++ == '{';
+    DR_ARRAY(director_value) children = {0};
+    for (director_value *child; **at != ']' && **at != '}' && !json->memory.failed &&
+                                (child = DR_PUSH(&json->memory, children)) != NULL;) {
+        *child = convert_in_pieces(json, at, most / 2);
+        *at += **at == ',' || **at == ':';
+    }
+    *at += !json->memory.failed;
+    uint32_t count = children.count;
+    director_value *items = dr_arena_allocate(&json->arena, count * sizeof *items);
+    if (items && count > 0)
+        memcpy(items, children.items, count * sizeof *items);
+    DR_RELEASE(&json->memory, children);
+    return keyed ? director_table(items, count / 2) : director_list(items, count);
 }
 
 static director_status parse_fill(director_json *json, const char *text, size_t length,
                                   char *message, size_t capacity) {
     dr_json_outline outline = {.text.memory = &json->memory};
     director_status status = dr_json_make_outline(&outline, text, length, message, capacity);
-    cJSON *tree = status == DIRECTOR_OK ? parse_alone(&outline.text) : NULL;
-    dr_buffer_release(&outline.text);
     json->numbers = outline.numbers;
     json->holds_nul = outline.holds_nul;
-    if (status != DIRECTOR_OK)
-        return status;
-    /* The outline is valid JSON, so cJSON can only have run out of memory. */
-    if (!tree)
-        return DIRECTOR_OUT_OF_MEMORY;
-    json->root = convert(json, tree);
-    cJSON_Delete(tree);
-    return json->memory.failed ? DIRECTOR_OUT_OF_MEMORY : DIRECTOR_OK;
+    const char *at = dr_buffer_text(&outline.text);
+    if (status == DIRECTOR_OK)
+        json->root = outline.text.length <= LONGEST_JSON_PIECE
+                         ? convert_piece(json, at, outline.text.length)
+                         : convert_in_pieces(json, &at, LONGEST_JSON_PIECE);
+    dr_buffer_release(&outline.text);
+    return json->memory.failed ? DIRECTOR_OUT_OF_MEMORY : status;
 }
 
 director_status director_json_parse(const char *text, size_t length,

@@ -123,8 +123,38 @@ TEST(depth_is_bounded_both_ways) {
                      DIRECTOR_OVER_LIMIT);
 }
 
-TEST(each_refused_allocation_is_reported_and_leaks_nothing) {
-    static const char text[] = "{\"a\": [1, 2, 3, 4, 5], \"b\": [\"c\", {\"d\": 1.5}]}";
+/* Long enough to be parsed in pieces, and with `depth` 20 so deep that no container is whole. */
+static void write_long_text(dr_buffer *text, int depth) {
+    for (int i = 0; i < depth; i++)
+        dr_buffer_add(text, i % 2 ? "{\"k\\\"]\":" : "[");
+    for (int i = 0; i < 600; i++)
+        dr_buffer_format(text,
+                         "%s{\"\":[%d,2.5],\"}\\\\\":[[],{},null,true,%d,\"[,\\n\",\"\\u0000\"]}",
+                         i ? "," : "[", i, -i);
+    dr_buffer_add(text, ",false]");
+    for (int i = depth; i-- > 0;)
+        dr_buffer_add(text, i % 2 ? ",\"last\":7}" : "]");
+}
+
+static void append_to_buffer(void *buffer, const char *bytes, size_t length) {
+    dr_buffer_append(buffer, bytes, length);
+}
+
+TEST(a_long_text_is_read_as_a_short_one_is) {
+    dr_memory memory = dr_memory_from(NULL);
+    for (int depth = 0; depth <= 20; depth += 2) {
+        dr_buffer text = {&memory}, again = {&memory};
+        write_long_text(&text, depth);
+        director_json *json = parsed(text.bytes);
+        director_json_write(director_json_root(json), append_to_buffer, &again);
+        assert_string_equal(again.bytes, text.bytes);
+        director_json_destroy(json);
+        dr_buffer_release(&text);
+        dr_buffer_release(&again);
+    }
+}
+
+static void refuse_each_allocation(const char *text) {
     test_heap heap = {.refused = 1};
     for (size_t from = 1; heap.refused; from++) {
         heap = (test_heap){.refuse_from = from, .refuse_count = 1};
@@ -136,6 +166,15 @@ TEST(each_refused_allocation_is_reported_and_leaks_nothing) {
         director_json_destroy(json);
         assert_int_equal(heap.bytes, 0);
     }
+}
+
+TEST(each_refused_allocation_is_reported_and_leaks_nothing) {
+    dr_memory memory = dr_memory_from(NULL);
+    dr_buffer text = {&memory};
+    write_long_text(&text, 2);
+    refuse_each_allocation("{\"a\": [1, 2, 3, 4, 5], \"b\": [\"c\", {\"d\": 1.5}]}");
+    refuse_each_allocation(text.bytes);
+    dr_buffer_release(&text);
 }
 
 static void *parse_many(void *sum) {
@@ -167,6 +206,7 @@ int main(void) {
         cmocka_unit_test(an_escaped_nul_does_not_cut_its_string),
         cmocka_unit_test(what_json_cannot_say_is_still_written_as_json),
         cmocka_unit_test(depth_is_bounded_both_ways),
+        cmocka_unit_test(a_long_text_is_read_as_a_short_one_is),
         cmocka_unit_test(each_refused_allocation_is_reported_and_leaks_nothing),
         cmocka_unit_test(threads_can_parse_at_once),
     };
