@@ -42,20 +42,21 @@ static double camera_reach(const director_view *view) {
 void dr_fairness_find_watchers(dr_fairness *fairness) {
     const dr_surroundings *surroundings = fairness->surroundings;
     const dr_area *area = &surroundings->area;
-    const dr_viewer *target =
-        fairness->target == DR_NO_TARGET ? NULL : &surroundings->viewers[fairness->target];
+    const dr_viewer *viewers = surroundings->viewers;
+    int32_t target = fairness->target;
     dr_figure figure = dr_figure_in(fairness->space, &fairness->query->body,
                                     (uint32_t)fairness->size, (dr_point){0});
     double around = area->radius + 2 * (figure.radius + fairness->space->spacing);
     double range = dr_greater(area->min, area->sight);
     uint32_t count = 0;
-    if (target)
-        fairness->watchers[count++] = target;
+    if (target != DR_NO_TARGET)
+        fairness->watchers[count++] = &viewers[target];
     for (uint32_t i = 0; i < surroundings->viewer_count; i++) {
-        const dr_viewer *viewer = &surroundings->viewers[i];
+        const dr_viewer *viewer = &viewers[i];
         double reach = 1.001 * (around + dr_greater(range, camera_reach(&viewer->view)));
-        if (!target ||
-            (viewer != target && squared_along_ground(viewer, target->position) <= reach * reach))
+        if (target == DR_NO_TARGET ||
+            ((int32_t)i != target &&
+             squared_along_ground(viewer, viewers[target].position) <= reach * reach))
             fairness->watchers[count++] = viewer;
     }
     fairness->watcher_count = count;
