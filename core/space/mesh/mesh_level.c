@@ -1,4 +1,4 @@
-#include "core/space/mesh/walks.h"
+#include "core/space/mesh/flow_field.h"
 
 static dr_bounds unsnapped(const director_level *level, dr_bounds bounds) {
     (void)level;
@@ -15,7 +15,7 @@ static void derive_mesh(director_level *base, const director_level *earlier) {
     if (!base->memory.failed)
         dr_mesh_derive_islands(level);
     if (!base->memory.failed)
-        dr_mesh_derive_flow(level);
+        dr_mesh_derive_flow(level, dr_mesh_level_of(earlier));
     if (!base->memory.failed)
         base->hash = dr_mesh_hash(level, &base->memory);
     base->location_count = summary->polygons = level->polygons.count;
@@ -26,8 +26,10 @@ static void derive_mesh(director_level *base, const director_level *earlier) {
 static void release_mesh(director_level *base) {
     dr_mesh_level *level = (dr_mesh_level *)base;
     dr_memory *memory = &base->memory;
-    if (level->flow)
-        dr_walks_release(level->flow);
+    if (level->flow) {
+        DR_RELEASE(memory, level->flow->inflows);
+        DR_RELEASE(memory, level->flow->latest);
+    }
     dr_mesh_release_sections(level);
     DR_RELEASE(memory, level->parts);
     DR_RELEASE(memory, level->links);

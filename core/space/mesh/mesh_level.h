@@ -94,10 +94,10 @@ typedef struct dr_mesh_level {
     const dr_placed_section *main_solids;
     DR_ARRAY(dr_tree_item) solid_sections;
     dr_wide_tree solid_tree;
-    bool has_missed_joins; /* a limit stopped polygons from being joined */
-    bool *closed;          /* as a match starts: each part, and then each link */
-    bool has_shortcuts;    /* some link is shorter than the straight line */
-    struct dr_walks *flow; /* from the starts; NULL with none */
+    bool has_missed_joins;      /* a limit stopped polygons from being joined */
+    bool *closed;               /* as a match starts: each part, and then each link */
+    bool has_shortcuts;         /* some link is shorter than the straight line */
+    struct dr_flow_field *flow; /* from the starts; NULL with none */
     dr_body player;
 } dr_mesh_level;
 
@@ -171,8 +171,9 @@ void dr_mesh_derive_portals(dr_mesh_level *level, const dr_mesh_level *earlier);
 /* islands.c */
 void dr_mesh_derive_islands(dr_mesh_level *level);
 
-/* mesh_flow.c. Flow is negative where there is none; `polygon` may be DR_NO_INDEX. */
-void dr_mesh_derive_flow(dr_mesh_level *level);
+/* mesh_flow.c and flow_field.c. Flow is negative where there is none. `earlier` may be NULL, and
+ * `polygon` DR_NO_INDEX. */
+void dr_mesh_derive_flow(dr_mesh_level *level, const dr_mesh_level *earlier);
 double dr_mesh_flow(const dr_mesh_level *level, dr_point point, uint32_t polygon);
 double dr_mesh_flow_near(const dr_mesh_level *level, dr_point point);
 

@@ -1,10 +1,9 @@
 #include "core/space/mesh/walks.h"
 
+#include "core/space/mesh/window.h"
+
 #include <assert.h>
 #include <string.h>
-
-/* Metres by which a new way through a portal must beat the others somewhere, to be kept. */
-#define WORTH_KEEPING 0.1
 
 /* How much more a search in a hurry minds the distance to go than the distance walked. */
 #define HASTE 2.5
@@ -57,7 +56,7 @@ static double estimate_of(const dr_walks *walks, const dr_arrival *arrival) {
 }
 
 static bool beats_others(dr_walks *walks, const dr_arrival *arrival) {
-    double margin = dr_metres(walks->walker.mesh.level, WORTH_KEEPING);
+    double margin = dr_metres(walks->walker.mesh.level, DR_WORTH_KEEPING);
     bool wins[] = {true, true, true};
     for (uint32_t i = arrival->sibling; i != DR_NO_INDEX; i = walks->arrivals.items[i].sibling) {
         const dr_arrival *other = &walks->arrivals.items[i];
@@ -168,17 +167,6 @@ static void cross_with_room(dr_walks *walks, const dr_arrival *from, uint32_t pa
     }
 }
 
-/* Narrows a range of shares to where a linear function, given at 0 and 1, is not negative. */
-static dr_range where_positive(dr_range range, double at_0, double at_1) {
-    if (at_0 < 0 && at_1 < 0)
-        return (dr_range){1, 0};
-    if (at_0 < 0)
-        range.low = dr_greater(range.low, at_0 / (at_0 - at_1));
-    if (at_1 < 0)
-        range.high = dr_lesser(range.high, at_0 / (at_0 - at_1));
-    return range;
-}
-
 static dr_arrival turning_at(const dr_arrival *from, dr_point turn, const dr_portal *portal) {
     return (dr_arrival){turn, portal->right, portal->left,
                         from->walked + dr_distance(from->turn, turn)};
@@ -189,18 +177,16 @@ static dr_arrival turning_at(const dr_arrival *from, dr_point turn, const dr_por
 static void cross_edge(dr_walks *walks, const dr_arrival *from, uint32_t parent,
                        const dr_portal *portal) {
     dr_point a = portal->right, b = portal->left, turn = from->turn;
-    double right_a = dr_leftness(turn, from->right, a), right_b = dr_leftness(turn, from->right, b);
-    double left_a = dr_leftness(from->left, turn, a), left_b = dr_leftness(from->left, turn, b);
-    dr_range seen =
-        where_positive(where_positive((dr_range){0, 1}, right_a, right_b), left_a, left_b);
+    dr_window_view view = dr_view_through(turn, from->right, from->left, portal);
+    dr_range seen = view.seen;
     if (seen.low < seen.high)
         offer_arrival(walks,
                       (dr_arrival){turn, dr_between(a, b, seen.low), dr_between(a, b, seen.high),
                                    from->walked},
                       parent, portal, seen);
-    if (right_a < 0 || right_b < 0)
+    if (view.turns_right)
         offer_arrival(walks, turning_at(from, from->right, portal), parent, portal, whole_portal);
-    if (left_a < 0 || left_b < 0)
+    if (view.turns_left)
         offer_arrival(walks, turning_at(from, from->left, portal), parent, portal, whole_portal);
 }
 
@@ -224,16 +210,6 @@ void dr_walks_expand(dr_walks *walks) {
         else
             cross_edge(walks, &from, index, portal);
     }
-}
-
-dr_walk dr_walks_known(const dr_walks *walks, dr_footing goal) {
-    dr_walk best = {HUGE_VAL, DR_NO_INDEX};
-    for (uint32_t i = latest_arrival(walks, goal.polygon); i != DR_NO_INDEX;
-         i = walks->arrivals.items[i].sibling) {
-        double length = length_through(&walks->arrivals.items[i], goal.point);
-        best = length < best.length ? (dr_walk){length, i} : best;
-    }
-    return best;
 }
 
 /* Looks at the goal's arrivals from number `first` on. */

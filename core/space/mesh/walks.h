@@ -66,8 +66,6 @@ static inline bool dr_walks_are_past(const dr_walks *walks, double length) {
 
 /* The shortest by the arrivals from number `first` on. Its work goes to `work`, not the walker. */
 double dr_walks_length(dr_walks *walks, dr_footing goal, uint32_t first, int64_t *work);
-/* The shortest so far, for a body that is not large. */
-dr_walk dr_walks_known(const dr_walks *walks, dr_footing goal);
 /* Whether a large body goes from an arrival to a point in its polygon by way of the middle. */
 bool dr_walks_detour(dr_walks *walks, const dr_arrival *arrival, dr_point to);
 

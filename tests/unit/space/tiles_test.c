@@ -1,6 +1,6 @@
 /* A mesh whose tiles a match has replaced is the same as one built afresh with the same content. */
 #include "core/base/random.h"
-#include "core/space/mesh/mesh_level.h"
+#include "core/space/mesh/flow_field.h"
 #include "tests/unit/space/mesh_kit.h"
 
 #include <stdlib.h>
@@ -49,6 +49,8 @@ static void add_tile(director_level_builder *builder, int place, uint64_t seed, 
     link.tile = tile;
     link.to[0] = (link.from[0] = left + 1.13) + 8; /* off centre, so that no two squares tie */
     link.to[1] = link.from[1] = top + 1.07;
+    link.one_way = dr_random_below(&random, 2);
+    link.length = (double)dr_random_below(&random, 2);
     assert_int_equal(director_level_add_mesh_link(builder, &link), DIRECTOR_OK);
 }
 
@@ -57,7 +59,8 @@ static director_level *build_world(const world *all, bool tiled) {
     for (int i = 0; i < all->count; i++)
         add_tile(builder, all->tiles[i].place, all->tiles[i].seed,
                  tiled ? tile_name(all->tiles[i].place) : "");
-    kit_marker(builder, "start", 1, 1, 0);
+    kit_marker(builder, "start", 1.1, 1.2, 0);
+    kit_marker(builder, "start", 5.9, 12.3, 0); /* it moves to the next tile if its own goes */
     return kit_finish(builder);
 }
 
@@ -92,6 +95,17 @@ static void assert_same_joins(const dr_mesh_level *ours, const dr_mesh_level *fr
     assert_memory_equal(ours->walls.items, fresh->walls.items, ours->walls.count * sizeof(dr_wall));
 }
 
+static void assert_same_flow(const dr_mesh_level *ours, const dr_mesh_level *fresh) {
+    assert_int_equal(ours->flow->inflows.count, fresh->flow->inflows.count);
+    assert_true(ours->base.flow_length == fresh->base.flow_length);
+    for (uint32_t i = 0; i < ours->polygons.count; i++) {
+        const dr_polygon *polygon = &ours->polygons.items[i];
+        for (uint32_t corner = 0; corner < polygon->shown.corner_count; corner++)
+            assert_true(dr_mesh_flow(ours, dr_corners(polygon)[corner], i) ==
+                        dr_mesh_flow(fresh, dr_corners(polygon)[corner], i));
+    }
+}
+
 static void assert_as_built_afresh(const director_level *level, const world *all) {
     director_level *fresh = build_world(all, true);
     assert_int_equal(director_level_hash(level), director_level_hash(fresh));
@@ -103,6 +117,7 @@ static void assert_as_built_afresh(const director_level *level, const world *all
         assert_true(a->flow == b->flow && a->island == b->island);
     }
     assert_same_joins(dr_mesh_level_of(level), dr_mesh_level_of(fresh));
+    assert_same_flow(dr_mesh_level_of(level), dr_mesh_level_of(fresh));
     director_level_release(fresh);
 }
 
