@@ -152,7 +152,7 @@ static bool swap_in(delivery *task) {
     if (!served)
         return false;
     const director_served before = *served;
-    bool goes_on = director_service_continue_reload(rollout->service, task->job);
+    bool goes_on = director_service_reload_continue(rollout->service, task->job);
     rollout->reloads += served->reloads - before.reloads;
     due_reload *next = find_waiting(rollout, task->match);
     if (next && next->had_hash == before.rules_hash)
@@ -185,7 +185,7 @@ static void begin_delivery(dr_rollout *rollout, due_reload due) {
     if (!task)
         return;
     *task = (delivery){{.data = task}, rollout, latest, due.match, .leads = rollout->needs_leader};
-    if (director_service_begin_reload(rollout->service, due.match,
+    if (director_service_reload_begin(rollout->service, due.match,
                                       parts | (task->leads ? 0 : DIRECTOR_RELOAD_SAME_FILES),
                                       latest->rules, &task->job) != DIRECTOR_OK) {
         free(task);

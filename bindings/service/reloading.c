@@ -254,7 +254,7 @@ director_status director_service_reload(director_service *service, int64_t match
     return served ? reload_now(served, parts, rules, DR_RELOAD_HOSTS) : DIRECTOR_NOT_FOUND;
 }
 
-director_status director_service_begin_reload(director_service *service, int64_t match,
+director_status director_service_reload_begin(director_service *service, int64_t match,
                                               unsigned parts, const director_rules *rules,
                                               director_service_job **job) {
     if (job)
@@ -268,7 +268,7 @@ director_status director_service_begin_reload(director_service *service, int64_t
     return *job ? DIRECTOR_OK : dr_service_out_of_memory(service);
 }
 
-bool director_service_continue_reload(director_service *service, director_service_job *job) {
+bool director_service_reload_continue(director_service *service, director_service_job *job) {
     dr_served *served = service && job && job->type == &reload_job_type
                             ? dr_service_find(service, ((reload_job *)job)->match)
                             : NULL;

@@ -955,10 +955,10 @@ void director_client_disconnect(director_client *client);
 typedef struct director_service_job director_service_job;
 void director_service_job_run(director_service_job *job);
 void director_service_job_destroy(director_service_job *job);
-director_status director_service_begin_reload(
+director_status director_service_reload_begin(
   director_service *service, int64_t match, unsigned parts, const director_rules *rules,
   director_service_job **job);
-bool director_service_continue_reload(director_service *service, director_service_job *job);
+bool director_service_reload_continue(director_service *service, director_service_job *job);
 typedef int director_line_progress;
 enum {
   DIRECTOR_LINE_ANSWERED = 0,

@@ -96,11 +96,11 @@ public:
     // Run the job, and continue, for as long as that gives true. The job is false on failure.
     service_job begin_reload(int64_t id, unsigned parts, const rules *set = nullptr) noexcept {
         director_service_job *job = nullptr;
-        director_service_begin_reload(get(), id, parts, set ? set->get() : nullptr, &job);
+        director_service_reload_begin(get(), id, parts, set ? set->get() : nullptr, &job);
         return service_job(job);
     }
     bool continue_reload(service_job &job) noexcept {
-        return director_service_continue_reload(get(), job.get());
+        return director_service_reload_continue(get(), job.get());
     }
     status log(int64_t id, director_severity severity, std::string_view line) {
         return director_service_log(get(), id, severity, detail::c_string(line));

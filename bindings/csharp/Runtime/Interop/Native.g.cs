@@ -1582,12 +1582,12 @@ namespace Director.Interop
         public static extern void director_service_job_destroy(IntPtr job);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status director_service_begin_reload(
+        public static extern Status director_service_reload_begin(
             Handle service, long match, uint parts, Handle rules, IntPtr* job);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         [return: MarshalAs(UnmanagedType.U1)]
-        public static extern bool director_service_continue_reload(Handle service, Handle job);
+        public static extern bool director_service_reload_continue(Handle service, Handle job);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern nuint director_client_take(Handle client, byte* bytes, nuint length);

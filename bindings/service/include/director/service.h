@@ -151,13 +151,13 @@ DIRECTOR_API void director_service_job_run(director_service_job *job);
 DIRECTOR_API void director_service_job_destroy(director_service_job *job);
 
 /* In place of director_service_reload. `rules` must stay as they are while the job lasts. */
-DIRECTOR_API director_status director_service_begin_reload(director_service *service, int64_t match,
+DIRECTOR_API director_status director_service_reload_begin(director_service *service, int64_t match,
                                                            unsigned parts,
                                                            const director_rules *rules,
                                                            director_service_job **job);
 /* Installs what that job has prepared. True if the job must be run, and this called, again. The
  * outcome goes to the `reloaded` hook. Destroying the job then frees the old Lua state. */
-DIRECTOR_API bool director_service_continue_reload(director_service *service,
+DIRECTOR_API bool director_service_reload_continue(director_service *service,
                                                    director_service_job *job);
 
 typedef enum director_line_progress {
