@@ -16,6 +16,7 @@ typedef struct spread {
     dr_frontier linked;
     int32_t offsets[DR_DIRECTIONS];
     uint8_t region;
+    uint8_t *open; /* on a flat level, by cell: the directions of its passable neighbours */
     dr_gait gait;
     double diagonal;
     double leaving; /* the cost of the node whose links are being taken */
@@ -55,20 +56,29 @@ unsigned dr_flow_steps(const dr_gait *gait, dr_cell cell) {
     return is_gentle ? dr_steps_onward(open, DR_NO_DIRECTION) : dr_gait_steps(gait, here, around);
 }
 
-static unsigned open_neighbours(const spread *flow, uint32_t index) {
-    const dr_grid *grid = &flow->level->grid;
-    unsigned inside = neighbours_inside(grid, dr_grid_cell(grid, index));
-    unsigned open = 0;
-    for (unsigned direction = 0; direction < DR_DIRECTIONS; direction++)
-        if (inside >> direction & 1)
-            open |= (unsigned)dr_level_is_passable(flow->level,
-                                                   index + (uint32_t)flow->offsets[direction])
-                    << direction;
-    return open;
+/* Slides along a row. What lay ahead of one cell lies beside the next, and then behind. */
+static void list_open_neighbours(const dr_grid_level *level, int32_t row, uint8_t *open) {
+    uint32_t width = (uint32_t)level->grid.width, first = (uint32_t)row * width;
+    int32_t y = row % level->grid.height;
+    uint32_t before = y > 0 ? first - width : first;
+    uint32_t after = y + 1 < level->grid.height ? first + width : first;
+    unsigned inside = (before < first ? 0xFF : 0x1F) & (after > first ? 0xFF : 0xF1);
+    unsigned around = 0, here = 0;
+    for (uint32_t x = 0; x <= width; x++) {
+        unsigned behind = here;
+        here = around & 1;
+        around = (around & 0x06) << 1 | (around & 0xC0) >> 1 | behind << 4;
+        if (x < width)
+            around |= (unsigned)dr_level_is_passable(level, first + x) |
+                      (unsigned)dr_level_is_passable(level, after + x) << 1 |
+                      (unsigned)dr_level_is_passable(level, before + x) << 7;
+        if (x > 0)
+            open[first + x - 1] = (uint8_t)(around & inside);
+    }
 }
 
 /* Nodes carry their cost in full, so that rounding to a float does not add up along a walk. */
-static bool keeps_walk(const spread *flow, dr_open_node node) {
+static inline bool keeps_walk(const spread *flow, dr_open_node node) {
     dr_grid_level *level = flow->level;
     if (level->walked) {
         if (level->walked[node.index] <= node.cost)
@@ -84,14 +94,14 @@ static bool keeps_walk(const spread *flow, dr_open_node node) {
     return true;
 }
 
-static void flow_offer(spread *flow, dr_open_node node) {
+static inline void flow_offer(spread *flow, dr_open_node node) {
     if (!keeps_walk(flow, node))
         return;
     if (node.arrival == DR_NO_DIRECTION) {
         dr_frontier_push(&flow->linked, flow->memory, node);
         return;
     }
-    size_t band = (size_t)((uint64_t)node.cost % BANDS);
+    size_t band = (size_t)((int64_t)node.cost % BANDS);
     if (DR_RESERVE(flow->memory, flow->bands[band], (size_t)flow->bands[band].count + 1))
         flow->bands[band].items[flow->bands[band].count++] = node;
 }
@@ -112,7 +122,7 @@ static void leave(spread *flow, dr_open_node node) {
         level->farthest = node;
     unsigned steps = level->walked
                          ? dr_flow_steps(&flow->gait, dr_grid_cell(&level->grid, node.index))
-                         : dr_steps_onward(open_neighbours(flow, node.index), node.arrival);
+                         : dr_steps_onward(flow->open[node.index], node.arrival);
     for (; steps; steps &= steps - 1) {
         unsigned direction = dr_first_direction(steps);
         dr_open_node next = {node.cost + (direction & 1 ? flow->diagonal : 1),
@@ -224,6 +234,10 @@ void dr_level_resume_flow(dr_grid_level *level, dr_memory *memory, dr_frontier *
     *sources = (dr_frontier){0};
     for (unsigned direction = 0; direction < DR_DIRECTIONS; direction++)
         flow.offsets[direction] = dr_step_y[direction] * level->grid.width + dr_step_x[direction];
+    if (!level->walked && !(flow.open = dr_resize(memory, NULL, 0, level->base.location_count)))
+        return;
+    for (int32_t row = 0; flow.open && row < level->grid.height * level->grid.floors; row++)
+        list_open_neighbours(level, row, flow.open);
     spread_from_starts(&flow);
     if (level->is_simple)
         spread_through_the_rest(&flow);
@@ -231,6 +245,7 @@ void dr_level_resume_flow(dr_grid_level *level, dr_memory *memory, dr_frontier *
     for (int band = 0; band < BANDS; band++)
         DR_RELEASE(flow.memory, flow.bands[band]);
     DR_RELEASE(flow.memory, flow.linked);
+    dr_free(memory, flow.open, level->base.location_count);
     level->is_half_measured = memory->failed;
 }
 

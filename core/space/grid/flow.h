@@ -43,5 +43,8 @@ dr_flow_repair dr_flow_repair_begin(dr_grid_level *level, dr_memory *memory);
 /* The cells of a box on one floor have changed. */
 void dr_flow_repair_note(dr_flow_repair *repair, dr_box box);
 void dr_flow_repair_finish(dr_flow_repair *repair);
+/* Gives a new level the flow of the one that it was drafted from, and repairs it. They may differ
+ * in their cells' flags, by the level's `shift`, and by the links that the shift cut off. */
+void dr_flow_carry_over(dr_grid_level *level, const dr_grid_level *earlier);
 
 #endif

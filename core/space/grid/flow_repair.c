@@ -2,6 +2,8 @@
  * no neighbour explains any longer, and then searches on from the edge of what it has cleared. */
 #include "core/space/grid/flow.h"
 
+#include <string.h>
+
 /* Past this share of the level, measuring afresh is quicker. */
 enum { MOST_REPAIRED_SHARE = 8 };
 
@@ -146,4 +148,65 @@ void dr_flow_repair_finish(dr_flow_repair *repair) {
     DR_RELEASE(job.memory, job.suspects);
     DR_RELEASE(job.memory, job.cleared);
     DR_RELEASE(job.memory, repair->touched);
+}
+
+/* ---- A grid that has moved ---- */
+
+/* Of a cell of the earlier level. */
+static void touch_if_kept(dr_flow_repair *repair, uint32_t earlier_index) {
+    const dr_grid_level *level = repair->level;
+    dr_cell cell = dr_grid_cell(&level->grid, earlier_index);
+    cell = (dr_cell){cell.x - level->shift.x, cell.y - level->shift.y, cell.floor};
+    if (dr_grid_contains(&level->grid, cell))
+        touch_cell(repair, dr_grid_index(&level->grid, cell));
+}
+
+static void carry_row_over(dr_flow_repair *repair, const dr_grid_level *earlier, dr_cell first) {
+    dr_grid_level *level = repair->level;
+    const dr_grid *grid = &level->grid;
+    dr_cell shift = level->shift,
+            from = {shift.x > 0 ? shift.x : 0, first.y + shift.y, first.floor};
+    int32_t kept = dr_grid_contains(grid, from) ? grid->width - abs(shift.x) : 0;
+    double *walked = level->walked + dr_grid_index(grid, first);
+    first.x = kept > 0 ? from.x - shift.x : 0;
+    for (int32_t x = 0; x < first.x; x++)
+        walked[x] = HUGE_VAL;
+    for (int32_t x = kept > 0 ? first.x + kept : 0; x < grid->width; x++)
+        walked[x] = HUGE_VAL;
+    if (kept <= 0)
+        return;
+    uint32_t index = dr_grid_index(grid, first), old = dr_grid_index(grid, from);
+    memcpy(walked + first.x, earlier->walked + old, (size_t)kept * sizeof *walked);
+    if (memcmp(level->cells + index, earlier->cells + old, (size_t)kept) == 0)
+        return;
+    for (dr_cell cell = first; cell.x < first.x + kept; cell.x++)
+        if (level->cells[index++] != earlier->cells[old++])
+            dr_flow_repair_note(repair, (dr_box){cell, cell});
+}
+
+/* The sides past which cells were cut off. */
+static void touch_cut_sides(dr_flow_repair *repair, int32_t floor) {
+    const dr_grid *grid = &repair->level->grid;
+    dr_cell shift = repair->level->shift;
+    dr_cell corner = {shift.x > 0 ? 0 : grid->width - 1, shift.y > 0 ? 0 : grid->height - 1};
+    for (int32_t y = 0; shift.x && y < grid->height; y++)
+        touch_cell(repair, dr_grid_index(grid, (dr_cell){corner.x, y, floor}));
+    for (int32_t x = 0; shift.y && x < grid->width; x++)
+        touch_cell(repair, dr_grid_index(grid, (dr_cell){x, corner.y, floor}));
+}
+
+void dr_flow_carry_over(dr_grid_level *level, const dr_grid_level *earlier) {
+    dr_flow_repair repair = {level, &level->base.memory};
+    level->farthest = earlier->farthest;
+    level->is_half_measured = earlier->is_half_measured;
+    for (int32_t floor = 0; floor < level->grid.floors; floor++) {
+        for (int32_t y = 0; y < level->grid.height; y++)
+            carry_row_over(&repair, earlier, (dr_cell){0, y, floor});
+        touch_cut_sides(&repair, floor);
+    }
+    for (uint32_t cursor = 0, index; dr_next_start(earlier, &cursor, &index);)
+        touch_if_kept(&repair, index);
+    for (uint32_t i = 0; level->edges.count < earlier->edges.count && i < earlier->edges.count; i++)
+        touch_if_kept(&repair, earlier->edges.items[i].from);
+    dr_flow_repair_finish(&repair);
 }

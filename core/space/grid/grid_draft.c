@@ -196,24 +196,9 @@ static void derive_from_cells(dr_grid_level *level) {
             dr_level_count_cell(level, i, 1);
         dr_level_total_cells(level);
     }
-    dr_level_measure_flow(level, &base->memory);
 }
 
-static void derive_as_copy(dr_grid_level *level, const dr_grid_level *original) {
-    director_level *base = &level->base;
-    memcpy(level->regions, original->regions, base->location_count);
-    memcpy(level->walked, original->walked, base->location_count * sizeof *level->walked);
-    memcpy(level->cells_by_flags, original->cells_by_flags, sizeof level->cells_by_flags);
-    level->farthest = original->farthest;
-    level->is_half_measured = original->is_half_measured;
-    level->digest = original->digest;
-    dr_level_total_cells(level);
-    base->has_start = original->base.has_start;
-    base->has_exit = original->base.has_exit;
-    base->flow_length = original->base.flow_length;
-}
-
-/* A grid's draft has an earlier level only if it is an exact copy of one with heights. */
+/* A grid's draft has an earlier level only if both have heights. */
 static void derive_grid(director_level *base, const director_level *earlier) {
     dr_grid_level *level = (dr_grid_level *)base;
     level->regions = dr_allocate(&base->memory, base->location_count);
@@ -227,10 +212,11 @@ static void derive_grid(director_level *base, const director_level *earlier) {
     level->is_simple &= !level->heights;
     if (level->edges.count)
         qsort(level->edges.items, level->edges.count, sizeof(dr_link_edge), compare_edges);
+    derive_from_cells(level);
     if (earlier)
-        derive_as_copy(level, dr_grid_level_of(earlier));
+        dr_flow_carry_over(level, dr_grid_level_of(earlier));
     else
-        derive_from_cells(level);
+        dr_level_measure_flow(level, &base->memory);
 }
 
 static dr_bounds snap_to_cells(const director_level *level, dr_bounds bounds) {

@@ -51,6 +51,7 @@ typedef struct dr_grid_level {
     bool is_half_measured; /* memory ran out while `walked` was being repaired */
     uint32_t cells_by_flags[DR_CELL_FLAGS + 1];
     uint64_t digest; /* the hash of all but the cells, plus a hash of each cell */
+    dr_cell shift;   /* for a draft with an earlier level: where its first cell lay in that one */
     DR_ARRAY(director_link) links;
     DR_ARRAY(dr_link_edge) edges; /* in order of `from` */
     double link_ratio; /* the least of 1 and each link's length over the open walk it replaces */

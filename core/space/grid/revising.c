@@ -60,6 +60,10 @@ static void draft_terrain(dr_draft *draft, const dr_terrain *terrain, dr_cell sh
     copy_ground(draft, terrain, shift);
     dr_draft_copy_landmarks(draft, &terrain->level->base);
     copy_links(draft, terrain, shift);
+    if (!dr_draft_is_sound(draft) || !terrain->level->heights)
+        return;
+    draft->earlier = &terrain->level->base;
+    dr_grid_draft_level(draft)->shift = shift;
 }
 
 void dr_grid_draft_shifted(dr_draft *draft, const dr_grid_space *space, dr_cell shift) {
@@ -91,7 +95,6 @@ static dr_grid_level *unshare_level(dr_grid_space *space) {
     dr_draft draft;
     draft_terrain(&draft, &(dr_terrain){.level = space->terrain.level}, (dr_cell){0},
                   space->base.memory);
-    draft.earlier = old;
     dr_grid_level *copy = (dr_grid_level *)dr_draft_finish(&draft);
     space->base.memory->failed |= !copy;
     if (!copy)

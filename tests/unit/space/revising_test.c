@@ -9,7 +9,8 @@
     "director.tempo { { 'on', duration = math.huge } } director.kind('walker') "    \
     "director.queue('all', { cap = 40, every = 0.1 })"
 
-enum { MOST_PATCH = 6, CHANGES = 30, WALL = DIRECTOR_CELL_BLOCKED | DIRECTOR_CELL_OPAQUE };
+enum { MOST_PATCH = 6, CHANGES = 30, MOVES = 10 };
+enum { WALL = DIRECTOR_CELL_BLOCKED | DIRECTOR_CELL_OPAQUE };
 
 static uint64_t seed_count(void) {
     const char *given = getenv("DIRECTOR_SEEDS");
@@ -152,6 +153,34 @@ TEST(changed_ground_is_as_built_afresh_and_leaves_a_shared_level_alone) {
     }
 }
 
+/* Walls come in, so the moves are short, but for the last. */
+TEST(a_moved_grid_is_as_built_afresh_and_leaves_a_shared_level_alone) {
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        dr_random random = {seed};
+        director_level *given = marked_level(&random);
+        const director_grid *grid = director_level_grid(given);
+        stage *set = open_on(given);
+        for (int i = 0; i <= MOVES; i++) {
+            uint32_t most = i < MOVES ? 2 : grid->width + 2;
+            for (uint32_t walls = below(&random, 4); walls > 0; walls--)
+                assert_ok(set, director_set_cell(set->match, (int32_t)below(&random, grid->width),
+                                                 (int32_t)below(&random, grid->height), 0,
+                                                 below(&random, 2) ? WALL : 0));
+            int32_t x = (int32_t)below(&random, 2 * most + 1) - (int32_t)most;
+            int32_t y = (int32_t)below(&random, 2 * most + 1) - (int32_t)most;
+            assert_ok(set, director_move_grid(set->match, x, y));
+            assert_as_built_afresh(director_get_level(set->match));
+            assert_ok(set, director_set_cells(set->match,
+                                              &(director_patch){sizeof(director_patch), 9, 9, 0, 1,
+                                                                1, NULL, (float[]){(float)i / 4}}));
+            assert_as_built_afresh(director_get_level(set->match));
+        }
+        assert_as_built_afresh(given);
+        director_level_release(given);
+        stage_close(set);
+    }
+}
+
 static stage *open_on_a_field(test_heap *heap, uint32_t side) {
     director_config config;
     director_config_init(&config, sizeof config);
@@ -203,6 +232,19 @@ TEST(only_the_first_change_copies_the_level_and_the_next_step_respects_each) {
     stage_close(set);
 }
 
+TEST(a_move_takes_flow_from_a_cell_that_is_no_longer_the_start) {
+    test_heap heap = {0};
+    stage *set = open_on_a_field(&heap, 32);
+    for (int32_t i = 0; i < 4; i++)
+        assert_ok(set, director_set_cell(set->match, i % 2, i / 2, 0, WALL));
+    assert_ok(set, director_recompute_flow(set->match));
+    assert_true(director_level_flow(director_get_level(set->match), 9, 9, 0) > 0);
+    assert_ok(set, director_set_cell(set->match, 0, 0, 0, 0));
+    assert_ok(set, director_move_grid(set->match, -1, -1));
+    assert_true(director_level_flow(director_get_level(set->match), 9, 9, 0) < 0);
+    stage_close(set);
+}
+
 TEST(a_reload_keeps_the_level_and_builds_no_other) {
     test_heap heap = {0};
     stage *set = open_on_a_field(&heap, 256);
@@ -243,7 +285,9 @@ TEST(a_change_that_ran_out_of_memory_can_be_made_again) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(changed_ground_is_as_built_afresh_and_leaves_a_shared_level_alone),
+        cmocka_unit_test(a_moved_grid_is_as_built_afresh_and_leaves_a_shared_level_alone),
         cmocka_unit_test(only_the_first_change_copies_the_level_and_the_next_step_respects_each),
+        cmocka_unit_test(a_move_takes_flow_from_a_cell_that_is_no_longer_the_start),
         cmocka_unit_test(a_reload_keeps_the_level_and_builds_no_other),
         cmocka_unit_test(a_change_that_ran_out_of_memory_can_be_made_again),
     };
