@@ -19,8 +19,9 @@ typedef struct polygon_state {
 } polygon_state;
 
 typedef struct offered_inflow {
-    dr_inflow inflow; /* while the slot is free, `sibling` is the next free one */
+    dr_inflow inflow; /* `sibling` is its polygon's latest when it was judged */
     const dr_portal *portal;
+    uint32_t next_free;
 } offered_inflow;
 
 typedef struct flooding {
@@ -101,7 +102,7 @@ static bool is_worth_keeping(const flooding *flood, const dr_inflow *inflow,
 static void queue_inflow(flooding *flood, const dr_inflow *inflow, const dr_portal *portal) {
     uint32_t slot = flood->free_offer;
     if (slot != DR_NO_INDEX)
-        flood->free_offer = flood->offers.items[slot].inflow.sibling;
+        flood->free_offer = flood->offers.items[slot].next_free;
     else if (DR_RESERVE(flood->memory, flood->offers, (size_t)flood->offers.count + 1))
         slot = flood->offers.count++;
     else
@@ -116,6 +117,7 @@ static void offer_inflow(flooding *flood, const dr_inflow *from, dr_inflow inflo
     inflow.rank = dr_greater(inflow.walked + dr_distance(inflow.turn, nearest),
                              from->rank * (1 + 0x1p-50) + 0x1p-100);
     inflow.polygon = portal->to;
+    inflow.sibling = flood->field->latest.items[portal->to];
     portal = portal->link == DR_NO_INDEX ? portal : NULL;
     if (is_worth_keeping(flood, &inflow, portal))
         queue_inflow(flood, &inflow, portal);
@@ -197,9 +199,10 @@ static void take_offers_up_to(flooding *flood, double rank) {
            !flood->memory->failed) {
         uint32_t slot = dr_frontier_pop(&flood->frontier).index;
         offered_inflow offer = flood->offers.items[slot];
-        flood->offers.items[slot].inflow.sibling = flood->free_offer;
+        flood->offers.items[slot].next_free = flood->free_offer;
         flood->free_offer = slot;
-        if (!is_worth_keeping(flood, &offer.inflow, offer.portal))
+        if (offer.inflow.sibling != flood->field->latest.items[offer.inflow.polygon] &&
+            !is_worth_keeping(flood, &offer.inflow, offer.portal))
             continue;
         const polygon_state *state = &flood->states.items[offer.inflow.polygon];
         if (!state->has_changed && !has_inflow(flood->earlier->flow, state->was, &offer.inflow))
@@ -312,9 +315,10 @@ void dr_flow_field_measure(dr_mesh_level *level, const dr_mesh_level *earlier,
     if (begin_flooding(&flood)) {
         for (uint32_t i = 0; i < start_count; i++) {
             dr_point at = starts[i].point;
-            wake_polygon(&flood, starts[i].polygon);
-            if (starts[i].polygon != DR_NO_INDEX)
-                queue_inflow(&flood, &(dr_inflow){at, at, at, .polygon = starts[i].polygon}, NULL);
+            dr_inflow start = {at, at, at, .polygon = starts[i].polygon, .sibling = DR_NO_INDEX};
+            wake_polygon(&flood, start.polygon);
+            if (start.polygon != DR_NO_INDEX)
+                queue_inflow(&flood, &start, NULL);
         }
         if (repairs)
             replay_earlier_inflows(&flood);
