@@ -11,7 +11,9 @@ typedef struct change_figures {
 
 /* Digs pits of 3 by 3 cells, too deep to climb out of, at random places in the town on hills. */
 change_figures measure_digging(const director_level *town, int count);
-/* Sets random tiles of the town's mesh again. */
+/* Moves the town by 16 cells, which cuts off the side that is far from its start. */
+change_figures measure_moves(const director_level *town, bool with_heights, int count);
+/* Puts back random tiles of the town's mesh, each of which it has just removed. */
 change_figures measure_tiles(const director_level *town, bool with_flow, int count);
 
 #endif

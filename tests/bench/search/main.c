@@ -145,7 +145,11 @@ static void report_changes(bool quick) {
         put(name, "_dig_us", digging.median);
         put(name, "_worst_dig_us", digging.worst);
         put(name, "_tile_us", measure_tiles(town, false, quick ? 1 : 21).median);
-        put(name, "_tile_with_flow_us", measure_tiles(town, true, quick ? 1 : 9).median);
+        change_figures tiles = measure_tiles(town, true, quick ? 1 : 101);
+        put(name, "_tile_with_flow_us", tiles.median);
+        put(name, "_worst_tile_with_flow_us", tiles.worst);
+        put(name, "_move_us", measure_moves(town, true, quick ? 1 : 21).median);
+        put(name, "_flat_move_us", measure_moves(town, false, quick ? 1 : 21).median);
         director_level_release(town);
     }
 }
