@@ -71,8 +71,8 @@ DIRECTOR_API director_status director_level_from_bytes(const void *bytes, size_t
  * none. */
 DIRECTOR_API director_status director_set_area(director_match *match, const char *name, bool open);
 /* Replaces the polygons, solids and links of a tile with those of `contents`, a mesh level built
- * for the purpose. NULL removes the tile. It builds only that tile, but measures all the flow
- * again. director_get_level then gives a new level, as in <director/streaming.h>. */
+ * for the purpose. NULL removes the tile. It builds only that tile, and repairs the flow that
+ * changes. director_get_level then gives a new level, as in <director/streaming.h>. */
 DIRECTOR_API director_status director_set_tile(director_match *match, const char *tile,
                                                const director_level *contents);
 /* The same for everything of one name, such as a bridge that has partly fallen. */

@@ -48,7 +48,7 @@ namespace Director
         }
 
         /// <summary>Replaces a tile of a mesh with another mesh level; null removes it. It builds
-        /// only that tile, but measures all the flow again.</summary>
+        /// only that tile, and repairs the flow that changes.</summary>
         public void SetTile(string tile, Level? contents)
         {
             using var scratch = Scratch.Open();
