@@ -35,6 +35,7 @@ static void copy_agent(dr_agents *to, uint32_t at, const dr_agents *from, uint32
     to->bodies[at] = from->bodies[index];
     to->size[at] = from->size[index];
     to->queue_mark[at] = from->queue_mark[index];
+    to->near_player[at] = from->near_player[index];
     to->is_hostile[at] = from->is_hostile[index];
     to->by_id[bucket_of(to, to->ids[at])] = (int32_t)at;
 }

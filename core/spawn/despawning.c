@@ -208,8 +208,7 @@ void dr_despawning_step(const dr_spawn_scope *scope) {
     if (dr_clock_starts_period(scope->services.clock, STUCK_CHECK))
         recycle_stuck(scope);
     if (scope->players->living > 1 && dr_clock_starts_period(scope->services.clock, SHARE_CHECK))
-        for (uint32_t i = 0; i < scope->population->queues.count; i++)
-            dr_share_out(scope, &scope->population->queues.items[i]);
+        dr_share_out(scope);
     if (scope->population->agents.hostile && scope->space->level &&
         (scope->space->has_heights || dr_clock_starts_period(scope->services.clock, ROUTE_CHECK)))
         recycle_cut_off(scope);

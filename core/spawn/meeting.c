@@ -12,14 +12,18 @@ void dr_meeting_step(const dr_spawn_scope *scope) {
     dr_agents *agents = &scope->population->agents;
     double within =
         fmax(scope->area->min, MEETING_METRES * scope->services.context->units_per_metre);
-    for (uint32_t i = 0; i < agents->count; i++) {
-        for (uint32_t p = 0; agents->details[i].unmet && p < scope->players->list.count; p++) {
-            const dr_player *player = &scope->players->list.items[p];
-            if (player->alive &&
-                dr_distance_squared(player->position, dr_agent_position(agents, (int32_t)i)) <=
+    dr_occupants occupants = dr_agents_as_occupants(agents);
+    int64_t uncounted = 0;
+    for (uint32_t p = 0; p < scope->players->list.count; p++) {
+        const dr_player *player = &scope->players->list.items[p];
+        if (!player->alive)
+            continue;
+        dr_nearby nearby = dr_nearby_begin(&occupants, player->position, within, 0, &uncounted);
+        for (uint32_t i; dr_nearby_next(&nearby, &i);)
+            if (agents->details[i].unmet &&
+                dr_distance_squared(player->position, dr_occupant_position(&occupants, i)) <=
                     within * within)
                 dr_agent_meet(&agents->details[i]);
-        }
     }
 }
 

@@ -202,15 +202,13 @@ static uint32_t count_lacking(const dr_spawn_scope *scope, const dr_queue *queue
     return (uint32_t)lacking;
 }
 
-void dr_share_out(const dr_spawn_scope *scope, dr_queue *queue) {
+static bool is_due_for_sharing(const dr_spawn_scope *scope, const dr_queue *queue) {
     bool is_full = queue->batch.wait == DR_WAIT_CAP || queue->batch.wait == DR_WAIT_GLOBAL_LIMIT;
-    if (!is_full || queue->near || dr_now(&scope->services) < queue->shares_after ||
-        dr_queue_timer_left(queue) > 0)
-        return;
-    dr_parties team;
-    find_parties(scope, &team);
-    if (team.count < 2)
-        return;
+    return is_full && !queue->near && dr_now(&scope->services) >= queue->shares_after &&
+           dr_queue_timer_left(queue) <= 0;
+}
+
+static void share_out_queue(const dr_spawn_scope *scope, const dr_queue *queue, dr_parties team) {
     weigh_parties(scope, queue, &team);
     const dr_agents *agents = &scope->population->agents;
     uint32_t lacking = count_lacking(scope, queue, &team);
@@ -224,4 +222,12 @@ void dr_share_out(const dr_spawn_scope *scope, dr_queue *queue) {
             lacking--;
         }
     }
+}
+
+void dr_share_out(const dr_spawn_scope *scope) {
+    dr_parties team;
+    form_parties(scope, &team);
+    for (uint32_t i = 0; team.count > 1 && i < scope->population->queues.count; i++)
+        if (is_due_for_sharing(scope, &scope->population->queues.items[i]))
+            share_out_queue(scope, &scope->population->queues.items[i], team);
 }

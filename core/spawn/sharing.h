@@ -34,7 +34,7 @@ director_player_id dr_least_served(const dr_spawn_scope *scope, dr_random *rando
 /* If an agent landed away from the party it was meant for, that party has no free cell, so the
  * queue backs off from despawning agents to make room for it. */
 void dr_note_delivery(const dr_spawn_scope *scope, dr_queue *queue, dr_point position);
-/* For a full queue, despawns hidden agents of a party that has more than its share. */
-void dr_share_out(const dr_spawn_scope *scope, dr_queue *queue);
+/* For each full queue, despawns hidden agents of a party that has more than its share. */
+void dr_share_out(const dr_spawn_scope *scope);
 
 #endif
