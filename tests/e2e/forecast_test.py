@@ -43,7 +43,7 @@ class ForecastTest(ForecastingTest):
             before = game.call("hash")
             text = self.console(game, ":forecast 30 9\n").stdout
             self.assertAlmostEqual(band_of("next peak", text)[0], 19, delta=0.2)
-            self.assertIn("with no fighting to judge it by", text)
+            self.assertIn("with nothing yet to judge it by", text)
             self.assertEqual(game.call("hash"), before)
 
     def test_a_player_keeps_its_intensity_whatever_its_id(self):

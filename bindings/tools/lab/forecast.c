@@ -264,7 +264,7 @@ static void put_skill(dr_buffer *out, const cli_forecast *forecast) {
         dr_format(text, sizeof text, "%.2f to %.2f, %s", skill_in(forecast, 0),
                   skill_in(forecast, forecast->count - 1),
                   forecast->guess.is_judged ? "judged from the play so far"
-                                            : "with no fighting to judge it by");
+                                            : "with nothing yet to judge it by");
     else
         dr_format(text, sizeof text, "%g", forecast->bots.skill);
     dr_put_string(out, "skill", text);
