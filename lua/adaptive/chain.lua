@@ -1,8 +1,6 @@
 -- A Markov chain of what follows what, for places or for acts. It looks two back, forgets by half
 -- lives, and is bounded in size. Weights fade when a node is touched, so time costs nothing.
 
-local exponential = require "adaptive.exponential"
-
 local chain = {}
 
 ---@class adaptive.Chain
@@ -19,7 +17,6 @@ local chain = {}
 
 local MOST_WAYS = 8
 local OTHER_CONTEXT = 0.05 -- the worth of a way that was taken after something else
-local LN_2 = 0.693
 
 ---@return adaptive.Chain
 function chain.new() return { clock = 0, count = 0, nodes = {} } end
@@ -62,7 +59,7 @@ end
 ---@param half_life number
 ---@return number
 function chain.left(links, node, half_life)
-  return exponential.exp(LN_2 * (node.at - links.clock) / half_life)
+  return 0.5 ^ ((links.clock - node.at) / half_life)
 end
 
 ---A node with its weights faded to the present, or a new one.

@@ -1,7 +1,6 @@
 -- Rates the players once a second, and moves `director.scale` toward what suits them.
 
 local deaths = require "adaptive.deaths"
-local exponential = require "adaptive.exponential"
 local rating = require "adaptive.rating"
 local reach = require "adaptive.reach"
 local schema = require "support.schema"
@@ -74,7 +73,7 @@ end
 ---@return number
 local function as_scale(log_scale)
   if log_scale <= options.least then return options.scale[1] end
-  return log_scale >= options.most and options.scale[#options.scale] or exponential.exp(log_scale)
+  return log_scale >= options.most and options.scale[#options.scale] or math.exp(log_scale)
 end
 
 ---@return number
@@ -262,7 +261,7 @@ local function explain(ctx, name)
     or change > 0 and "and rising" or change < 0 and "and falling" or "and steady") }
   if found then
     parts[2] = ("these players have had intensity %.0f at a scale of %.2f, and %.0f is wanted")
-      :format(found.intensity, exponential.exp(found.accustomed), state.wanted)
+      :format(found.intensity, math.exp(found.accustomed), state.wanted)
   end
   parts[#parts + 1] = limit and state.reach and reach.advice(state.reach, pressure.scale()) or nil
   if state.deaths and state.deaths.excused and deaths.are_recent(state.deaths, ctx.time) then
@@ -293,8 +292,8 @@ end
 function pressure.declare(given)
   local read = schema.read(WHAT, given, FIELDS)
   read.scale, read.place = schema.as_list(read.scale), schema.here()
-  read.least, read.most = exponential.log(read.scale[1]), exponential.log(read.scale[#read.scale])
-  read.speed = exponential.log(read.change) / 60
+  read.least, read.most = math.log(read.scale[1]), math.log(read.scale[#read.scale])
+  read.speed = math.log(read.change) / 60
   -- Rule sets often have a "pressure" of their own.
   state = director.module("adaptive_pressure", {
     on = "death", event = hear_death, step = step, explain = explain, inspect = inspect,

@@ -2,7 +2,6 @@
 -- gave them. From those it estimates the scale that would give any other intensity. Scales are
 -- logarithms here, so that halving and doubling are equal steps.
 
-local exponential = require "adaptive.exponential"
 local profile = require "adaptive.profile"
 
 local rating = {}
@@ -70,7 +69,7 @@ end
 ---@param players integer
 ---@return number
 function rating.accustomed(known, players)
-  local fewer = players < known.players and exponential.log(players / known.players) or 0
+  local fewer = players < known.players and math.log(players / known.players) or 0
   return known.log_scale + PER_PLAYER * fewer
 end
 
