@@ -10,7 +10,7 @@ local pressure = {}
 
 ---@class adaptive.PressureOptions
 ---@field intensity number|fun(ctx: director.Context): number The team's mean intensity to aim for.
----@field scale? number[] `{ least, most }`. Default `{ 0.1, 5 }`.
+---@field scale? number[] `{ least, most }`. Default `{ 0.05, 5 }`.
 ---@field change? number The most that the scale is multiplied or divided by in a minute. Default 2.
 ---@field remember? boolean Keep the ratings in the players' profiles. Default true.
 
@@ -46,13 +46,17 @@ local RETREAT = 4 -- times the usual speed
 local NO_ENEMIES = 300 -- seconds from the start that are worth a notice
 local HISTORY_EVERY, HISTORY_POINTS = 10, 120
 local ROUNDING = 1e-6
+local AT_LIMIT = {
+  largest = "the largest allowed", smallest = "the smallest allowed",
+  ["largest safe"] = "and will not rise",
+}
 
 local check_intensity = schema.between(1, 100)
 
 ---@type schema.Fields
 local FIELDS = {
   intensity = { schema.or_callback(check_intensity), required = true },
-  scale = { schema.range(schema.between(0.01, 100)), { 0.1, 5 } },
+  scale = { schema.range(schema.between(0.01, 100)), { 0.05, 5 } },
   change = { schema.between(1, 100), 2 },
   remember = { schema.flag, true },
 }
@@ -149,10 +153,10 @@ end
 
 ---Each player is rated on the team's intensity, shifted by how theirs differs from the others'.
 ---The shifts cancel, so the mean of the ratings follows the team's intensity however it combines.
----@param ctx director.Context
 ---@param team director.Player[]
-local function rate(ctx, team)
-  local intensity, strain = deaths.weigh(state.deaths, ctx.intensity, state.wanted)
+---@param intensity number The team's, as far as it counts.
+---@param strain number
+local function rate(team, intensity, strain)
   local now = { log_scale = state.log_scale, intensity = state.wanted, players = #team }
   local total, living = 0, 0
   for _, player in ipairs(team) do
@@ -167,12 +171,13 @@ local function rate(ctx, team)
   end
 end
 
----"largest" or "smallest", if the scale is at that limit and the ratings ask for more.
----@param found adaptive.Estimate
----@return string?
-local function limit_reached(found)
-  if found.correction > 0 and state.log_scale == options.most then return "largest" end
-  if found.correction < 0 and state.log_scale == options.least then return "smallest" end
+---The limit that the scale is at, if the match so far asks for more.
+---@return adaptive.Limit?
+local function limit_reached()
+  local miss = state.steering and state.steering.error or 0
+  if miss < 0 and state.log_scale == options.most then return "largest" end
+  if miss < 0 and reach.is_blind(state.reach) then return "largest safe" end
+  if miss > 0 and state.log_scale == options.least then return "smallest" end
 end
 
 ---@param ctx director.Context
@@ -180,20 +185,18 @@ end
 local function steer(ctx, found)
   local before = state.log_scale
   local helm = state.steering --[[@as adaptive.Steering]]
-  local offset = found.accustomed - before
-  local change = steering.change(helm, offset, found.correction, ctx.intensity - state.wanted)
-  change = math.max(-options.speed, math.min(change, options.speed))
-  if steering.retreats(helm, offset, ctx.intensity, state.wanted) then
-    change = -RETREAT * options.speed
-  end
+  local change = steering.change(helm, found.accustomed - before, ctx.phase_time)
+  local most = reach.is_blind(state.reach) and 0 or options.speed
+  change = helm.retreating and -RETREAT * options.speed
+    or math.max(-options.speed, math.min(change, most))
   state.log_scale = limited(before + change)
   state.change = state.log_scale - before
 
-  local limit = limit_reached(found)
-  if reach.observe(state.reach, found.intensity - state.wanted, helm.lately, limit) then
+  local limit = limit_reached()
+  if reach.observe(state.reach, ctx, found.intensity - state.wanted, helm.lately, limit) then
     local scale = pressure.scale()
     director.notice("out_of_reach", ("%s missed %.0f at its %s scale, %.3g; %s")
-      :format(WHAT, state.wanted, limit, scale, reach.advice(state.reach, scale)))
+      :format(WHAT, state.wanted, limit, scale, reach.advice(state.reach, limit, scale)))
   end
   if helm.seconds % HISTORY_EVERY == 0 then
     table.insert(state.history, { ctx.time, found.intensity, state.wanted, pressure.scale() })
@@ -228,7 +231,10 @@ local function step(ctx)
   state.log_scale = returning and returning.played > SETTLING and suited(returning)
     or limited(state.log_scale or 0)
   if not pause(ctx) then
-    rate(ctx, team)
+    local intensity, strain = deaths.weigh(state.deaths, ctx.intensity, state.wanted)
+    rate(team, intensity, strain)
+    steering.observe(state.steering, ctx.intensity, state.wanted)
+    steering.add_error(state.steering, intensity + strain - state.wanted, limit_reached() ~= nil)
     steer(ctx, estimate(team, #team) --[[@as adaptive.Estimate]])
   end
   if not state.enemies_at then
@@ -254,16 +260,16 @@ local function explain(ctx, name)
   if name and name ~= "pressure" and name ~= "adaptive" then return nil end
   local team = members(ctx)
   local found, paused, change = estimate(team, #team), pause(ctx), state.change or 0
-  local limit = found and limit_reached(found)
+  local limit = limit_reached()
   local parts = { ("scales enemies by %.2f, %s"):format(pressure.scale(),
-    paused and "and waits, since " .. paused or limit and "the " .. limit .. " allowed"
+    paused and "and waits, since " .. paused or limit and AT_LIMIT[limit]
     or change < 0 and state.steering.retreating and "and falling fast, since they are swamped"
     or change > 0 and "and rising" or change < 0 and "and falling" or "and steady") }
   if found then
     parts[2] = ("these players have had intensity %.0f at a scale of %.2f, and %.0f is wanted")
       :format(found.intensity, math.exp(found.accustomed), state.wanted)
   end
-  parts[#parts + 1] = limit and state.reach and reach.advice(state.reach, pressure.scale()) or nil
+  parts[#parts + 1] = reach.advice(state.reach, limit, pressure.scale())
   if state.deaths and state.deaths.excused and deaths.are_recent(state.deaths, ctx.time) then
     parts[#parts + 1] = ("a lone death at %.0f s is left out"):format(state.deaths.died_at)
   end

@@ -1,7 +1,9 @@
 -- Tells when no allowed scale gives the wanted intensity, and why: either the number of enemies did
--- not follow the scale, or intensity did not follow their number.
+-- not follow the scale, or intensity did not follow their number, or it is not safe to try.
 
 local reach = {}
+
+---@alias adaptive.Limit "largest"|"largest safe"|"smallest"
 
 ---@class adaptive.Reach
 ---@field missed integer Seconds on end for which the mean has been far from the wanted intensity.
@@ -9,31 +11,46 @@ local reach = {}
 ---@field seconds integer
 ---@field usual number The mean number of enemies alive in the first seconds.
 ---@field lately number That number now, smoothed.
----@field limit? "largest"|"smallest" The limit that was found to be in the way.
+---@field involved number The share of seconds in which the players moved, or had any intensity.
+---@field limit? adaptive.Limit The limit that was found to be in the way.
 
 local FAR, LONG = 6, 180 -- points, and seconds, that are worth a notice
-local TRIED = { largest = 1, smallest = 75 } -- seconds at a limit; a backlog takes time to clear
+local CLEARING = 30 -- seconds at the smallest scale, since a backlog takes time to clear
 local FIRST, LATELY = 90, 60 -- seconds
 local FEW = 1.5 -- enemies
 local FOLLOWED = 1.5 -- times as many enemies
 local NARROW = 3 -- a limit within this factor of 1 has proved little
+local EARLY, REMEMBERED = 30, 300 -- seconds
+local INVOLVED = 0.15
 
 ---@return adaptive.Reach
-function reach.new() return { missed = 0, in_vain = 0, seconds = 0, usual = 0, lately = 0 } end
+function reach.new()
+  return { missed = 0, in_vain = 0, seconds = 0, usual = 0, lately = 0, involved = 0 }
+end
+
+---Whether the players are onlookers, who neither move nor feel the enemies. Intensity then gives no
+---warning of too many, as when it counts only the lives that a base has lost.
+---@param record adaptive.Reach
+---@return boolean
+function reach.is_blind(record) return record.seconds > EARLY and record.involved < INVOLVED end
 
 ---Takes in one second.
 ---@param record adaptive.Reach
+---@param ctx director.Context
 ---@param miss number Between the mean intensity and the wanted one.
----@param recent number That miss in the last half minute.
----@param limit? "largest"|"smallest" If the scale is there, and the ratings ask for more.
+---@param recent number That miss in the last few seconds.
+---@param limit? adaptive.Limit If the scale is there, and the match so far asks for more.
 ---@return boolean is_news
-function reach.observe(record, miss, recent, limit)
+function reach.observe(record, ctx, miss, recent, limit)
   local enemies = director.alive()
   record.seconds = record.seconds + 1
   if record.seconds <= FIRST then
     record.usual = record.usual + (enemies - record.usual) / record.seconds
   end
   record.lately = record.lately + (enemies - record.lately) / math.min(record.seconds, LATELY)
+  local involved = (ctx.intensity > 0 or ctx.team:min("idle") < 1) and 1 or 0
+  record.involved = record.involved
+    + (involved - record.involved) / math.min(record.seconds, REMEMBERED)
   if math.abs(miss) <= FAR then
     record.missed, record.in_vain, record.limit = 0, 0, nil
     return false
@@ -41,16 +58,21 @@ function reach.observe(record, miss, recent, limit)
   record.missed = record.missed + 1
   if limit and recent * miss > 0 then record.in_vain = record.in_vain + 1 end
   if record.limit or not limit or record.missed < LONG then return false end
-  record.limit = record.in_vain >= TRIED[limit] and limit or nil
+  record.limit = record.in_vain > (limit == "smallest" and CLEARING or 0) and limit or nil
   return record.limit ~= nil
 end
 
 ---The cause and the remedy, while a limit is in the way.
 ---@param record adaptive.Reach
+---@param limit? adaptive.Limit
 ---@param scale number
 ---@return string?
-function reach.advice(record, scale)
-  if not record.limit then return nil end
+function reach.advice(record, limit, scale)
+  if limit == "largest safe" then
+    return "the players stand still and intensity is mostly 0, so more enemies could beat them "
+      .. "without warning: add an intensity rule that feels the enemies"
+  end
+  if not (limit and record.limit) then return nil end
   if scale < NARROW and scale > 1 / NARROW then return "widen `scale`, or change `intensity`" end
   local before, now = record.usual, record.lately
   if record.limit == "smallest" and now < FEW then

@@ -1,83 +1,107 @@
--- Moves the log scale toward what the ratings ask for, slowly and without swinging to and fro.
--- How strongly a rule set answers to the scale is unknown, so the gain starts high and is cut each
--- time that the correction changes sign (Kesten's rule).
+-- Moves the log scale about the one that the players are accustomed to. A match has the wanted mean
+-- intensity when its accumulated error is zero, so that is what is steered by: a hard stretch is
+-- repaid with an easier one. An ordinary peak or rest hardly counts, which leaves the tempo alone.
 
 local steering = {}
 
 ---@class adaptive.Steering
----@field lately number Intensity above the wanted one, smoothed.
----@field gain number The share of the correction that is applied.
 ---@field seconds integer
----@field heading? integer The sign of the correction.
----@field held integer Seconds for which that has been so.
----@field swamped? integer Seconds on end for which intensity has been near its ceiling.
+---@field excess number Intensity above the wanted one, now.
+---@field lately number That, smoothed.
+---@field error number That, summed over the seconds of this match.
+---@field lowest number The least error in the first minute.
+---@field enemies integer Alive.
+---@field crowd number That number, smoothed.
+---@field usual_crowd number That number, smoothed for longer.
+---@field arrived integer The last second in which it rose.
+---@field swamped integer Seconds on end for which intensity has been near its ceiling.
 ---@field retreating? boolean
----@field retreated? boolean In this match.
 
-local LATELY, EASING = 30, 20 -- seconds: time constants
-local DEAD_BAND = 0.05
-local OVERSHOT, CLIMBING = 22, 12 -- points
+local LATELY, EASING, CROWD, USUAL = 17, 20, 8, 135 -- seconds: time constants
+local ONE_REST, ONE_PEAK = 500, 1100 -- of error, in points times seconds
+local GENTLE, FIRM = 0.025, 0.75 -- log scale for each 1000 of error: all of it, and beyond those
+local MOST_AT_LIMIT = 3000 -- of error
+local LEARNING, SLOWER, MOST_PATIENCE = 540, 270, 4 -- seconds; seconds for each step of it
+local OPENING = 300 -- seconds in which a calm start does not excuse a hard stretch
 local WARY = 60 -- seconds before it will raise the scale, since a match begins calm
-local UNDAMPED = 100 -- seconds before a change of sign counts, for the same reason
-local DAMPING, LEAST_GAIN = 0.6, 0.15
-local PERSISTENT, LARGE, RECOVERY = 120, 0.3, 1.01 -- such a correction wins the gain back
-local CEILING, SWAMPED = 85, 10 -- points, and seconds
-local UNTRIED, TOO_HARD = 0.2, 0.6 -- of log scale
+local GROWING, SPARE = 1.4, 0.4 -- times the usual crowd, and enemies more
+local CEILING, OVER = 85, 50 -- points: in all, and above the wanted intensity
+local OVERSHOT, UNRELIEVED = 13, 3 -- seconds swamped
+local UNTRIED = 0.1 -- of log scale
+local ARRIVING, LONG_PHASE = 20, 60 -- seconds
 
 ---@return adaptive.Steering
-function steering.new() return { lately = 0, gain = 1, seconds = 0, held = 0 } end
-
----@param helm adaptive.Steering
----@param correction number
-local function adjust_gain(helm, correction)
-  local heading = correction > DEAD_BAND and 1 or correction < -DEAD_BAND and -1 or helm.heading
-  if heading ~= helm.heading then
-    if helm.seconds > UNDAMPED then helm.gain = math.max(helm.gain * DAMPING, LEAST_GAIN) end
-    helm.heading, helm.held = heading, 0
-  end
-  helm.held = helm.held + 1
-  if helm.held > PERSISTENT and math.abs(correction) > LARGE then
-    helm.gain = math.min(helm.gain * RECOVERY, 1)
-  end
+function steering.new()
+  return {
+    seconds = 0, excess = 0, lately = 0, error = 0, lowest = 0,
+    enemies = 0, crowd = 0, usual_crowd = 0, arrived = 0, swamped = 0,
+  }
 end
 
----One second's change of the log scale. It is never up while the players are already harder
----pressed than is wanted, nor down while they are calmer.
+---Takes in one second.
 ---@param helm adaptive.Steering
----@param offset number From the present log scale to the one that the players are accustomed to.
----@param correction number
----@param excess number Intensity above the wanted one, now.
+---@param intensity number
+---@param wanted number
+function steering.observe(helm, intensity, wanted)
+  local seconds, enemies = helm.seconds + 1, director.alive()
+  helm.seconds, helm.excess = seconds, intensity - wanted
+  helm.lately = helm.lately + (helm.excess - helm.lately) / LATELY
+  helm.swamped = intensity > CEILING and helm.excess >= OVER and helm.swamped + 1 or 0
+  helm.crowd = helm.crowd + (enemies - helm.crowd) / math.min(seconds, CROWD)
+  helm.usual_crowd = helm.usual_crowd + (enemies - helm.usual_crowd) / math.min(seconds, USUAL)
+  helm.arrived, helm.enemies = enemies > helm.enemies and seconds or helm.arrived, enemies
+end
+
+---Little is stored up at a limit, where it cannot be repaid, or the scale would be slow to leave.
+---@param helm adaptive.Steering
+---@param amount number
+---@param at_limit boolean
+function steering.add_error(helm, amount, at_limit)
+  if at_limit and math.abs(helm.error) > MOST_AT_LIMIT and amount * helm.error > 0 then return end
+  helm.error = helm.error + amount
+  if helm.seconds <= WARY then helm.lowest = math.min(helm.lowest, helm.error) end
+end
+
+---From 1 up. Late in a long match the accustomed scale is well known and one stretch matters little
+---to the mean, so it takes more to move the scale, which then settles.
+---@param helm adaptive.Steering
 ---@return number
-function steering.change(helm, offset, correction, excess)
-  helm.seconds, helm.lately = helm.seconds + 1, helm.lately + (excess - helm.lately) / LATELY
-  adjust_gain(helm, correction)
-  -- Enemies take time to tell, so more are not sent while the last are still raising intensity.
-  -- Nor after too hard a match so far: the rules may have grown since the accustomed scale suited.
-  local may_rise = helm.seconds > WARY and excess < math.min(helm.lately + CLIMBING, 0)
-    and correction > -TOO_HARD
-  -- The long mean is slow to see an overshoot, and must not hold the scale there meanwhile.
-  if correction * helm.lately > 0 and math.abs(helm.lately) > OVERSHOT then correction = 0 end
-  -- Rules that have swamped the team once may be growing, so the past must not hold the scale up.
-  if helm.retreated and helm.lately > 0 and correction < 0 then offset = math.min(offset, 0) end
-  local gap = offset + helm.gain * correction
-  gap = gap - math.max(-DEAD_BAND, math.min(gap, DEAD_BAND))
-  if gap * helm.lately > 0 or gap > 0 and not may_rise then return 0 end
-  return gap / EASING
+local function patience_of(helm)
+  return math.max(1, math.min(1 + (helm.seconds - LEARNING) / SLOWER, MOST_PATIENCE))
 end
 
 ---Whether the scale should fall in a hurry. Near its ceiling, intensity hides how large a miss is.
----That is no ordinary peak if it comes with a scale well above the accustomed one.
+---That is no ordinary peak if it follows a rise, or if no new phase comes to stop the enemies.
 ---@param helm adaptive.Steering
----@param offset number
----@param intensity number
----@param wanted number
+---@param offset number From the present log scale to the accustomed one.
+---@param phase_time number
 ---@return boolean
-function steering.retreats(helm, offset, intensity, wanted)
-  helm.swamped = intensity > math.max(CEILING, wanted + OVERSHOT) and (helm.swamped or 0) + 1 or nil
-  helm.retreating = helm.swamped and helm.swamped > SWAMPED
-    and (helm.retreating or offset < -UNTRIED) or nil
-  helm.retreated = helm.retreated or helm.retreating
-  return helm.retreating == true
+local function must_retreat(helm, offset, phase_time)
+  local patience, has_risen = patience_of(helm), offset < (helm.retreating and 0 or -UNTRIED)
+  if has_risen and helm.swamped > OVERSHOT * patience then return true end
+  -- Early on, only a match that has been much too easy can afford it. With patience, most can.
+  local affordable = helm.error / patience < ONE_PEAK * (patience - 2)
+  local relieved = phase_time < LONG_PHASE or helm.seconds - helm.arrived >= ARRIVING
+  return helm.swamped > UNRELIEVED and not relieved and not affordable
+end
+
+---One second's change of the log scale, unless it is retreating. It is never up while the players
+---are already harder pressed than is wanted, nor down while they are calmer.
+---@param helm adaptive.Steering
+---@param offset number From the present log scale to the one that the players are accustomed to.
+---@param phase_time number
+---@return number
+function steering.change(helm, offset, phase_time)
+  helm.retreating = must_retreat(helm, offset, phase_time) or nil
+  local owed = helm.error / patience_of(helm)
+  local allowed = helm.seconds < OPENING and math.max(ONE_PEAK + helm.lowest, 0) or ONE_PEAK
+  local beyond = owed - math.max(-ONE_REST, math.min(owed, allowed))
+  local gap = offset - (GENTLE * owed + FIRM * beyond) / 1000
+  -- Enemies take time to tell, so more are not sent while their number is already growing.
+  local may_rise = helm.seconds > WARY and helm.excess < 0
+    and helm.crowd < GROWING * helm.usual_crowd + SPARE
+  if gap * helm.lately > 0 or gap > 0 and not may_rise then return 0 end
+  return gap / EASING
 end
 
 return steering

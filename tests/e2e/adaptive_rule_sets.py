@@ -53,8 +53,7 @@ local healing = { { every = 1, add = { health = 2 } } }
 stock.damage_taken()
 """
 
-# The module's constants were not tuned on these. Keep it so: tune on the others.
-UNSEEN_RULE_SETS = {
+MORE_RULE_SETS = {
     "a timed tempo, a cap function and limits": HEALTH + """
         director.kind("ghoul")
         director.kind("wraith", { limit = 3 })
@@ -100,5 +99,55 @@ UNSEEN_RULE_SETS = {
         end })
         director.sim { players = 3, reactions = healing, kinds = {
           raider = { health = 110, damage = 4 }, dog = { health = 50, speed = 6 },
+        } }\n""",
+}
+
+# The module's constants were not tuned on these. Keep it so: tune on the others.
+UNSEEN_RULE_SETS = {
+    "rounds that end when cleared": HEALTH + """
+        director.kind("gladiator")
+        director.kind("archer")
+        stock.low_health()
+        stock.nearby_kill()
+        director.tempo { { "break", duration = 12 }, { "round", clear = true, min = 10 } }
+        director.behaviour_rule("round", { on = "enter:round", run = function(ctx)
+          ctx.state.round = (ctx.state.round or 0) + 1
+          director.spawn("gladiator", { count = 6 + ctx.state.round // 2 })
+          director.spawn("archer", { count = 3 })
+        end })
+        director.sim { players = 2, reactions = healing, kinds = {
+          gladiator = { health = 120, damage = 4 }, archer = { health = 50, damage = 2, range = 9 },
+        } }\n""",
+    "patrols by density, and alarms": HEALTH + """
+        director.level { file = "level.txt" }
+        director.kind("guard")
+        director.kind("drone")
+        director.intensity { team = "mean" }
+        stock.enemy_distance()
+        stock.kill_speed()
+        director.tempo {
+          { "sneak", above = 50, duration = 100 }, { "alarm", duration = 20 },
+          { "search", below = 20, duration = 30 },
+        }
+        director.queue("patrols", {
+          kinds = "guard", density = { 8, 12 }, from = "ahead", cap = { sneak = 12, alarm = 12 },
+        })
+        director.queue("drones", { kinds = "drone", cap = { alarm = 8 }, every = 4, batch = 3 })
+        director.sim { players = 2, reactions = healing, kinds = {
+          guard = { health = 100, damage = 3 }, drone = { health = 40, damage = 1, speed = 6 },
+        } }\n""",
+    "a siege that quickens": HEALTH + """
+        director.kind("crawler")
+        director.kind("spitter")
+        director.intensity { decay = 2 }
+        director.intensity_rule("closing_in", function(player) return 1.5 * player:near(7) end)
+        director.tempo { { "assault", duration = 90 }, { "lull", duration = 15 } }
+        director.queue("swarm", {
+          kinds = { crawler = 4, spitter = 1 }, cap = { assault = 30 }, batch = { 2, 3 },
+          every = function(ctx) return 7 / (1 + ctx.time / 400) end,
+        })
+        director.sim { players = 4, reactions = healing, kinds = {
+          crawler = { health = 130, damage = 3, speed = 5 },
+          spitter = { health = 80, damage = 2, range = 8 },
         } }\n""",
 }

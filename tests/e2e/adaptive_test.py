@@ -5,7 +5,8 @@ import os
 import shutil
 import statistics
 
-from adaptive_rule_sets import CO_OP_PRESET, FIGHT, ONE_PHASE, RULE_SETS, UNSEEN_RULE_SETS
+from adaptive_rule_sets import (CO_OP_PRESET, FIGHT, MORE_RULE_SETS, ONE_PHASE, RULE_SETS,
+                                UNSEEN_RULE_SETS)
 from program import ROOT, ProgramTest
 
 THOROUGH = int(os.environ.get("DIRECTOR_SEEDS", 0))
@@ -126,16 +127,19 @@ class Adaptive(ProgramTest):
         if THOROUGH and wanted == 35:
             tell(f"{name}, as written", *self.intensities(rules, 0, "0.1,0.9"))
         (rules / "pressure.lua").write_text(PRESSURE % wanted)
-        found = self.intensities(rules, 3, "0.1,0.5,0.9" if THOROUGH else "0.1")
-        tell(f"{name}, {wanted}", *found)
+        groups = self.sweep(rules, 3, "--skill", "0.1,0.5,0.9" if THOROUGH else "0.1")
+        found = [each["intensity"] for each in groups]
+        tell(f"{name}, {wanted}, then deaths", *found, *(each["deaths"] for each in groups))
         with self.subTest(name, wanted=wanted):
             for mean, _ in found:
                 # As written, the quick ones give the weak 55 or more. Three have an error of 1.9.
                 self.assertAlmostEqual(mean, wanted, delta=6 if THOROUGH else 8)
 
     def test_it_reaches_the_intensity_under_other_rules(self):
-        for name, rules in (RULE_SETS | (UNSEEN_RULE_SETS if THOROUGH else {})).items():
+        more = MORE_RULE_SETS | UNSEEN_RULE_SETS if THOROUGH else {}
+        for name, rules in (RULE_SETS | more).items():
             folder = self.write(f"{name}/rules.lua", rules).parent
+            shutil.copy(ROOT / "examples" / "coop" / "level.txt", folder)
             for wanted in (35, 25, 50) if THOROUGH and name in RULE_SETS else (35,):
                 self.check_reaches(name, folder, wanted)
 
@@ -154,15 +158,28 @@ class Adaptive(ProgramTest):
     def test_where_no_scale_would_do_a_notice_says_why(self):
         for example, cause in (("survival", "intensity comes from something else"),
                                ("stalker", "hardly more enemies came"),
+                               ("saga", "hardly more enemies came"),
                                ("tower_defence", "add an intensity rule")):
+            if example == "saga" and not THOROUGH:
+                continue
             rules = self.copy(example)
             for scale in (0.01, 0.1, 1, 3, 10) if THOROUGH else ():
                 (rules / "pressure.lua").write_text(FIXED % scale)
-                tell(f"{example}, fixed at {scale}", *self.intensities(rules, 0, "0.5"))
+                measures, = self.sweep(rules, 0, "--skill", 0.5)
+                tell(f"{example}, fixed at {scale}",
+                     *map(measures.get, ("intensity", "deaths", "run_length")))
             (rules / "pressure.lua").write_text(PRESSURE % 35)
             summary = self.director_json("sim", rules, "--skill", 0.9, "--time", 900)
             with self.subTest(example):
                 self.assertIn(cause, " ".join(each["message"] for each in summary["notices"]))
+
+    def test_it_does_not_raise_the_scale_until_a_base_falls(self):
+        rules = self.copy("tower_defence")
+        as_written, = self.sweep(rules, 2, "--skill", 0.1)
+        (rules / "pressure.lua").write_text(PRESSURE % 35)
+        adapted, = self.sweep(rules, 2, "--skill", 0.1)
+        tell("tower_defence lasts", as_written["run_length"], adapted["run_length"])
+        self.assertGreaterEqual(adapted["run_length"][0], as_written["run_length"][0])
 
     def test_a_returning_team_starts_at_its_own_level(self):
         rules = self.write("rules.lua", RULE_SETS["a plain queue"] + PRESSURE % 35)

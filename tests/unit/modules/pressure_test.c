@@ -16,6 +16,9 @@
     "director.intensity_rule('felt', { on = 'feel', run = function(player) "                 \
     "  return player.frailty * director.scale() + player.fear - player.intensity end }) "
 #define PRESSURE(options) PLAYERS "require('adaptive').pressure { intensity = 35, " options " }\n"
+#define SUMMED                                                         \
+    "director.behaviour_rule('sum', { every = 1, run = function(ctx) " \
+    "  director.state.sum = (director.state.sum or 0) + ctx.intensity end }) "
 
 static double number(stage *set, const char *code) {
     return strtod(stage_eval(set, code), NULL);
@@ -123,7 +126,7 @@ TEST(it_says_why_no_scale_would_do) {
         set_number(set, 1, "fear", cases[i].fear);
         stage_run(set, 170);
         assert_string_equal(notice(set), "");
-        stage_run(set, 130);
+        stage_run(set, 190);
         assert_contains(notice(set), cases[i].cause);
         assert_contains(stage_why(set, "pressure"), cases[i].cause);
         theatre_close(set);
@@ -139,9 +142,10 @@ TEST(a_rise_that_swamps_the_team_is_taken_back_quickly) {
     stage_run(set, 150);
     double raised = scale(set);
     set_number(set, 1, "fear", 100);
-    stage_run(set, 30);
-    assert_true(raised > 2 && scale(set) < raised / 2);
+    stage_run(set, 20);
     assert_contains(stage_why(set, "pressure"), "falling fast");
+    stage_run(set, 10);
+    assert_true(raised > 2 && scale(set) < raised / 2);
     theatre_close(set);
 }
 
@@ -156,6 +160,76 @@ TEST(it_does_not_rise_again_while_the_match_so_far_has_been_too_hard) {
     assert_true(scale(set) <= eased);
     stage_run(set, 180);
     assert_true(scale(set) > eased);
+    theatre_close(set);
+}
+
+TEST(a_hard_stretch_is_repaid_with_an_easier_one) {
+    stage *set = open_with(PRESSURE("") SUMMED, 35);
+    set_number(set, 1, "fear", 45);
+    stage_run(set, 120);
+    set_number(set, 1, "fear", 0);
+    stage_run(set, 60);
+    assert_true(scale(set) < 0.5);
+    stage_run(set, 420);
+    assert_near(number(set, "director.state.sum / 600"), 35, 2.5);
+    theatre_close(set);
+}
+
+TEST(it_falls_fast_if_enemies_keep_swamping_the_team_and_no_new_phase_stops_them) {
+    const char *scripts[] = {PRESSURE("") "director.queue('more', { every = 5 })", PRESSURE("")};
+    for (int i = 0; i < 2; i++) {
+        stage *set = open_with(scripts[i], 0);
+        set_number(set, 1, "fear", 35);
+        stage_run(set, 70);
+        set_number(set, 1, "fear", 100);
+        stage_run(set, 20);
+        assert_true(i == 0 ? scale(set) < 0.55 : scale(set) > 0.8);
+        theatre_close(set);
+    }
+}
+
+TEST(it_does_not_rise_while_the_enemies_are_multiplying_anyway) {
+    stage *set = open_with(PRESSURE("") "director.queue('more', { cap = 0 })", 5);
+    stage_run(set, 90);
+    stage_eval(set, "director.set('queue.more.cap', 10)");
+    stage_run(set, 5);
+    double before = scale(set);
+    stage_run(set, 20);
+    assert_true(before > 1.2 && scale(set) == before);
+    theatre_close(set);
+}
+
+TEST(it_takes_more_to_move_the_scale_late_in_a_long_match) {
+    for (int late = 0; late < 2; late++) {
+        stage *set = open_with(PRESSURE(""), 35);
+        stage_run(set, late ? 1200 : 60);
+        set_number(set, 1, "fear", 45);
+        stage_run(set, 60);
+        assert_true(late ? scale(set) > 0.9 : scale(set) < 0.8);
+        theatre_close(set);
+    }
+}
+
+TEST(a_long_time_at_a_limit_is_not_held_against_the_players) {
+    stage *set = open_with(PRESSURE("scale = { 0.1, 1 }"), 5);
+    stage_run(set, 400);
+    set_number(set, 1, "frailty", 80);
+    stage_run(set, 130);
+    assert_true(scale(set) < 0.8);
+    theatre_close(set);
+}
+
+TEST(it_does_not_rise_for_onlookers_who_feel_nothing) {
+    stage *set = open_with(PRESSURE(""), 0);
+    stage_run(set, 240);
+    assert_true(scale(set) == 1);
+    assert_contains(stage_why(set, "pressure"), "1.00, and will not rise; ");
+    assert_contains(notice(set), "largest safe scale, 1; the players stand still");
+    for (int step = 1; step <= 90; step++) {
+        assert_ok(set, director_set_player(set->match, 1, 3 * (step % 2), 0, 0, 0));
+        stage_run(set, 1);
+    }
+    assert_true(scale(set) > 1.2);
     theatre_close(set);
 }
 
@@ -289,6 +363,13 @@ int main(void) {
         cmocka_unit_test(it_says_why_no_scale_would_do),
         cmocka_unit_test(a_rise_that_swamps_the_team_is_taken_back_quickly),
         cmocka_unit_test(it_does_not_rise_again_while_the_match_so_far_has_been_too_hard),
+        cmocka_unit_test(a_hard_stretch_is_repaid_with_an_easier_one),
+        cmocka_unit_test(
+            it_falls_fast_if_enemies_keep_swamping_the_team_and_no_new_phase_stops_them),
+        cmocka_unit_test(it_does_not_rise_while_the_enemies_are_multiplying_anyway),
+        cmocka_unit_test(it_takes_more_to_move_the_scale_late_in_a_long_match),
+        cmocka_unit_test(a_long_time_at_a_limit_is_not_held_against_the_players),
+        cmocka_unit_test(it_does_not_rise_for_onlookers_who_feel_nothing),
         cmocka_unit_test(one_death_buys_nothing_and_more_make_it_easier),
         cmocka_unit_test(a_mixed_team_is_rated_one_by_one_and_paced_for_its_hardest_pressed),
         cmocka_unit_test(a_late_joiner_causes_no_jump_and_is_then_allowed_for),
