@@ -49,6 +49,11 @@ class Piped(ServingTest):
         for complaint in ("unfinished string", "was not changed with :set", "UTF-16"):
             self.assertIn(complaint, done.stderr)
 
+    def test_a_command_without_its_colon_gets_a_hint(self):
+        done = self.console("why horde\nwhy\nfoo bar\n")
+        self.assertEqual(["(did you mean :why?" in line for line in done.stderr.splitlines()],
+                         [True, True, False])
+
     def test_bad_usage_and_a_missing_game(self):
         self.director("console", status=2)
         self.console("", self.rules, "--connect", 1, status=2)

@@ -113,16 +113,30 @@ static bool is_bare_command(const char *line) {
     return strcmp(line, "help") == 0 || strcmp(line, "quit") == 0 || strcmp(line, "exit") == 0;
 }
 
+/* The command that a line begins with, if it would be one with a colon before it. */
+static const console_command *command_without_colon(const char *line) {
+    char word[32];
+    line += strspn(line, " \t");
+    dr_format(word, sizeof word, "%.*s", (int)strcspn(line, " \t"), line);
+    return console_find_command(word);
+}
+
 static void enter_lua(console *self, const char *line) {
     dr_buffer *statement = &self->statement;
+    const console_command *meant = statement->length ? NULL : command_without_colon(line);
     dr_buffer_format(statement, "%s%s", statement->length ? "\n" : "", line);
     const director_value *result = evaluate(self, dr_buffer_text(statement));
     const char *error = cli_call_error(self->connection);
     if (!result && is_unfinished(line, error))
         return;
     dr_buffer_truncate(statement, 0);
-    if (!result && !cli_connection_lost(self->connection))
-        console_fail(self, "%s", error);
+    if (!result && !cli_connection_lost(self->connection)) {
+        if (meant && !strchr(error, '\n'))
+            console_fail(self, "%s (did you mean :%s? Commands begin with a colon)", error,
+                         meant->name);
+        else
+            console_fail(self, "%s", error);
+    }
     console_print(console_text(result, "output"));
     console_print(console_text(result, "text"));
 }
