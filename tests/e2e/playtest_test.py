@@ -199,6 +199,15 @@ class OwnMeasureTest(SweepingTest):
         measures = summary["groups"][0]["measures"]
         self.assertEqual((measures["kept"]["mean"], "lost" in measures), (7, False))
 
+    def test_a_stretch_that_looks_like_minutes_gets_a_warning(self):
+        for ends, warning in (("from = 5, to = 10", "write to = 10 * 60"),
+                              ("from = 5", "write from = 5 * 60"), ("from = 5, to = 30", None)):
+            rules = self.write("a.lua", METRONOME + LEAKS + "director.targets { during = { %s, "
+                               "leaks = { max = 999 } } }" % ends)
+            for command in ("check",), ("sweep", "--seeds", 1, "--time", 1):
+                said = self.director(command[0], rules, *command[1:]).stderr
+                self.assertEqual(said.count(warning or "in seconds"), 1 if warning else 0, said)
+
     def test_mistakes_are_named(self):
         for mistake, cause in [
                 ("director.targets { leeks = { max = 1 } }", 'did you mean "leaks"'),

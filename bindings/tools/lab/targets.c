@@ -14,6 +14,7 @@
 /* A target with no mean to judge is as bad as one that is missed by this many of its widths. */
 enum { UNMEASURED_LOSS = 50, MISS_WEIGHT = 4 };
 #define LONGEST_MATCH 1e7
+enum { MOST_MISTAKEN_MINUTES = 20 };
 
 /* What the custom fields of the schema write to. */
 typedef struct draft {
@@ -284,6 +285,30 @@ static bool begin_draft(draft *read, director_match *match, dr_arena *arena) {
            ask(match, "state", arena, &read->state) && ask(match, "names", arena, &read->names);
 }
 
+/* Warns of a stretch so early that its ends would fit the match as minutes too. */
+static void warn_of_minutes(const draft *read, void (*log)(void *, const director_log_entry *),
+                            void *user) {
+    const cli_targets *targets = read->targets;
+    const director_value *declared = director_field(&read->settings, "targets");
+    for (size_t i = 0; i < targets->stretch_count; i++) {
+        dr_range stretch = targets->stretches[i];
+        bool has_end = stretch.high < targets->seconds;
+        double last = has_end ? stretch.high : stretch.low;
+        if (last == 0 || last > fmin(targets->seconds / 60, MOST_MISTAKEN_MINUTES))
+            continue;
+        char message[200];
+        const char *key = has_end ? "to" : "from";
+        dr_format(message, sizeof message,
+                  "targets: during: %s = %g is in seconds; for minutes, write %s = %g * 60", key,
+                  last, key, last);
+        log(user, &(director_log_entry){
+                      DIRECTOR_LOG_WARNING,
+                      .file = director_as_string(director_field(declared, "file"), ""),
+                      .line = (int)director_as_integer(director_field(declared, "line"), 0),
+                      .message = message});
+    }
+}
+
 static bool read_declared(dr_schema_reader *reader, draft *read, const char *rules,
                           bool searching) {
     const director_value *declared = director_field(&read->settings, "targets");
@@ -298,6 +323,8 @@ static bool read_declared(dr_schema_reader *reader, draft *read, const char *rul
         refuse_peak_targets(reader, read->targets, 0);
     if (reader->failed)
         cli_report_in_targets(rules, declared, reader->message);
+    else
+        warn_of_minutes(read, cli_log, (void *)rules);
     return !reader->failed;
 }
 
@@ -397,6 +424,7 @@ void cli_check_targets(director_match *match, cli_findings *findings) {
             director_as_number(director_field(data, "time"), CLI_DEFAULT_SECONDS);
         for (size_t i = 0; data && data->type == DIRECTOR_TABLE && i < data->count; i++)
             check_entry(match, &read, &arena, &data->as.items[2 * i], findings);
+        warn_of_minutes(&read, cli_findings_hear, findings);
     }
     dr_arena_release(&arena);
 }

@@ -38,7 +38,7 @@ static bool keep(cli_findings *findings, const director_log_entry *entry) {
     return true;
 }
 
-static void hear(void *user, const director_log_entry *entry) {
+void cli_findings_hear(void *user, const director_log_entry *entry) {
     cli_findings *findings = user;
     bool shown = findings->prints || entry->time == 0;
     if (entry->severity >= DIRECTOR_LOG_WARNING ? keep(findings, entry) : shown)
@@ -47,7 +47,7 @@ static void hear(void *user, const director_log_entry *entry) {
 
 void cli_findings_watch(cli_findings *findings, cli_setup *setup) {
     setup->config.lint = true;
-    setup->config.log = hear;
+    setup->config.log = cli_findings_hear;
     setup->config.log_user = findings;
 }
 
@@ -61,7 +61,7 @@ void cli_findings_add(cli_findings *findings, const char *message, bool already_
 void cli_findings_lint(cli_findings *findings, const cli_game *game) {
     const director_value *lint = NULL;
     if (game->sim)
-        dr_sim_lint(game->sim, hear, findings);
+        dr_sim_lint(game->sim, cli_findings_hear, findings);
     if (director_query(game->match, "lint", NULL, &lint) != DIRECTOR_OK) {
         cli_findings_add(findings, director_message(game->match), false);
         return;
@@ -74,7 +74,7 @@ void cli_findings_lint(cli_findings *findings, const cli_game *game) {
             .line = (int)director_as_integer(director_field(item, "line"), 0),
             .message = director_as_string(director_field(item, "message"), ""),
         };
-        hear(findings, &entry);
+        cli_findings_hear(findings, &entry);
     }
 }
 

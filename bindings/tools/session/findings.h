@@ -19,6 +19,8 @@ void cli_findings_close(cli_findings *findings);
 
 /* Makes the setup's matches log here, and watch for state that a save would lose. */
 void cli_findings_watch(cli_findings *findings, cli_setup *setup);
+/* A log hook, with the findings as its `user`. */
+void cli_findings_hear(void *user, const director_log_entry *entry);
 /* Takes an error that may begin with "file:line: ". */
 void cli_findings_add(cli_findings *findings, const char *message, bool already_reported);
 /* Takes the warnings that a match and its bots give only when asked. */
