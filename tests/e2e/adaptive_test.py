@@ -86,14 +86,14 @@ def tell(label, *figures):
         print(label, *(f"{mean:.2f} ± {half:.2f}" for mean, half in figures), sep="\t", flush=True)
 
 
-def seeds(count):
-    return range(FIRST_SEED, FIRST_SEED + (THOROUGH or count))
+def seeds(count, times=1):
+    return range(FIRST_SEED, FIRST_SEED + times * (THOROUGH or count))
 
 
 class Adaptive(ProgramTest):
-    def sweep(self, rules, count, *arguments):
+    def sweep(self, rules, count, *arguments, times=1):
         """For each combination, the mean and the half interval of each measure."""
-        span = f"{seeds(count)[0]}..{seeds(count)[-1]}"
+        span = f"{seeds(count)[0]}..{seeds(count, times)[-1]}"
         groups = self.director_json("sweep", rules, "--seeds", span, *arguments)["groups"]
         return [{name: (each["mean"], each["high"] - each["mean"])
                  for name, each in group["measures"].items() if each and "high" in each}
@@ -122,12 +122,12 @@ class Adaptive(ProgramTest):
     def intensities(self, rules, count, skills):
         return [each["intensity"] for each in self.sweep(rules, count, "--skill", skills)]
 
-    def check_reaches(self, name, rules, wanted=35):
+    def check_reaches(self, name, rules, wanted=35, times=1):
         """Adds the line to a folder of rules."""
         if THOROUGH and wanted == 35:
             tell(f"{name}, as written", *self.intensities(rules, 0, "0.1,0.9"))
         (rules / "pressure.lua").write_text(PRESSURE % wanted)
-        groups = self.sweep(rules, 3, "--skill", "0.1,0.5,0.9" if THOROUGH else "0.1")
+        groups = self.sweep(rules, 3, "--skill", "0.1,0.5,0.9" if THOROUGH else "0.1", times=times)
         found = [each["intensity"] for each in groups]
         tell(f"{name}, {wanted}, then deaths", *found, *(each["deaths"] for each in groups))
         with self.subTest(name, wanted=wanted):
@@ -147,9 +147,10 @@ class Adaptive(ProgramTest):
         self.check_reaches("shooter", self.copy("shooter"))
         if not THOROUGH:
             return
-        for example in "racing", "storyteller", "roguelike", "dungeon":
+        for example in "racing", "storyteller", "dungeon", "survivors":
             self.check_reaches(example, self.copy(example))
-        self.check_reaches("survivors", self.copy("survivors"))
+        # Most weak bots' runs end in a wipe within three minutes, so their means vary widely.
+        self.check_reaches("roguelike", self.copy("roguelike"), times=8)
         for preset in "four_phase", "six_phase":
             folder = self.write(f"{preset}/rules.lua", CO_OP_PRESET % preset).parent
             shutil.copy(ROOT / "examples" / "coop" / "level.txt", folder)
