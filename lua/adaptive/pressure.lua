@@ -171,12 +171,16 @@ local function rate(team, intensity, strain)
   end
 end
 
+---A designer who gives `scale` has said how far it is safe to go.
+---@return boolean
+local function is_held_back() return options.is_cautious and reach.is_blind(state.reach) end
+
 ---The limit that the scale is at, if the match so far asks for more.
 ---@return adaptive.Limit?
 local function limit_reached()
   local miss = state.steering and state.steering.error or 0
   if miss < 0 and state.log_scale == options.most then return "largest" end
-  if miss < 0 and reach.is_blind(state.reach) then return "largest safe" end
+  if miss < 0 and is_held_back() then return "largest safe" end
   if miss > 0 and state.log_scale == options.least then return "smallest" end
 end
 
@@ -186,7 +190,7 @@ local function steer(ctx, found)
   local before = state.log_scale
   local helm = state.steering --[[@as adaptive.Steering]]
   local change = steering.change(helm, found.accustomed - before, ctx.phase_time)
-  local most = reach.is_blind(state.reach) and 0 or options.speed
+  local most = is_held_back() and 0 or options.speed
   change = helm.retreating and -RETREAT * options.speed
     or math.max(-options.speed, math.min(change, most))
   state.log_scale = limited(before + change)
@@ -299,6 +303,7 @@ function pressure.declare(given)
   local read = schema.read(WHAT, given, FIELDS)
   read.scale, read.place = schema.as_list(read.scale), schema.here()
   read.least, read.most = math.log(read.scale[1]), math.log(read.scale[#read.scale])
+  read.is_cautious = given.scale == nil
   read.speed = math.log(read.change) / 60
   -- Rule sets often have a "pressure" of their own.
   state = director.module("adaptive_pressure", {

@@ -70,7 +70,7 @@ end
 function reach.advice(record, limit, scale)
   if limit == "largest safe" then
     return "the players stand still and intensity is mostly 0, so more enemies could beat them "
-      .. "without warning: add an intensity rule that feels the enemies"
+      .. "without warning: add an intensity rule that feels the enemies, or give a safe `scale`"
   end
   if not (limit and record.limit) then return nil end
   if scale < NARROW and scale > 1 / NARROW then return "widen `scale`, or change `intensity`" end

@@ -233,6 +233,13 @@ TEST(it_does_not_rise_for_onlookers_who_feel_nothing) {
     theatre_close(set);
 }
 
+TEST(it_rises_for_onlookers_as_far_as_the_designer_has_allowed) {
+    stage *set = open_with(PRESSURE("scale = { 0.5, 2 }"), 0);
+    stage_run(set, 240);
+    assert_true(scale(set) == 2);
+    theatre_close(set);
+}
+
 TEST(one_death_buys_nothing_and_more_make_it_easier) {
     stage *set = open_with(PRESSURE(""), 35);
     join(set, 2, 35);
@@ -370,6 +377,7 @@ int main(void) {
         cmocka_unit_test(it_takes_more_to_move_the_scale_late_in_a_long_match),
         cmocka_unit_test(a_long_time_at_a_limit_is_not_held_against_the_players),
         cmocka_unit_test(it_does_not_rise_for_onlookers_who_feel_nothing),
+        cmocka_unit_test(it_rises_for_onlookers_as_far_as_the_designer_has_allowed),
         cmocka_unit_test(one_death_buys_nothing_and_more_make_it_easier),
         cmocka_unit_test(a_mixed_team_is_rated_one_by_one_and_paced_for_its_hardest_pressed),
         cmocka_unit_test(a_late_joiner_causes_no_jump_and_is_then_allowed_for),
