@@ -92,12 +92,24 @@ static bool has_even_rooms(const dr_gait *gait) {
     return !grid->heights && (gait->height <= 0 || grid->floors == 1);
 }
 
-/* A large flood takes room for every floor at once, since growing would copy it in one frame. */
+/* The cells of a flood of this width on every floor, wherever on the grid it starts. */
+static size_t most_flooded_cells(const dr_grid *grid, int32_t half) {
+    dr_box window = dr_box_overlap((dr_box){{0}, {2 * half, 2 * half}}, dr_grid_box(grid));
+    return (size_t)(window.high.x + 3) * (size_t)(window.high.y + 3) * (size_t)grid->floors;
+}
+
+/* A large flood takes all the room that it or its like can need, since growing would copy it in one
+ * frame. What an earlier flood left is not worth copying. */
 static bool add_flood_layer(filling *fill, int32_t floor) {
     dr_flood *flood = fill->flood;
     size_t count = (size_t)flood->cells.count + (size_t)flood->layer_size, room = count;
     if (count > MOST_COPIED_CELLS)
-        room = (size_t)flood->layer_size * (size_t)fill->terrain->level->grid.floors;
+        room = most_flooded_cells(&fill->terrain->level->grid, flood->plan.half);
+    if (count > MOST_COPIED_CELLS && flood->cells.count == 0 && room > flood->cells.capacity) {
+        DR_RELEASE(fill->memory, flood->cells);
+        DR_RELEASE(fill->memory, flood->room_states);
+        DR_RELEASE(fill->memory, flood->rooms);
+    }
     if (!DR_RESERVE(fill->memory, flood->cells, room) ||
         (fill->gait && !DR_RESERVE(fill->memory, flood->room_states, room)) ||
         (fill->gait && !has_even_rooms(fill->gait) &&

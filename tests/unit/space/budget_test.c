@@ -367,6 +367,28 @@ TEST(a_radius_in_the_wrong_units_is_warned_of_and_still_gets_spawns) {
     }
 }
 
+TEST(a_large_flood_need_not_grow_when_it_starts_further_from_the_edge) {
+    static const uint8_t cells[700 * 700];
+    director_grid grid;
+    director_grid_init(&grid, sizeof grid);
+    grid.width = grid.height = 700;
+    grid.cells = cells;
+    director_level_builder *builder;
+    assert_int_equal(director_level_begin(&grid, &builder, NULL, 0), DIRECTOR_OK);
+    stage *set = stage_open(TEMPO);
+    kit_enter(set, builder, 0.5, 0.5, 0);
+    dr_grid_space *space = (dr_grid_space *)set->match->match->space;
+    dr_gait gait = dr_gait_of(&space->terrain, &(dr_body){.moves = DIRECTOR_MOVES_WALK}, 1);
+    dr_flood_plan plan = {{0, 0, 0}, 300, 600, dr_gait_key(&gait)};
+    dr_flood_fill(&space->flood, &gait, space->base.memory, &plan, 1);
+    uint32_t room = space->flood.cells.capacity;
+    plan.start = (dr_cell){350, 350, 0};
+    dr_flood_fill(&space->flood, &gait, space->base.memory, &plan, 1);
+    assert_int_equal(space->flood.cells.count, 603 * 603);
+    assert_int_equal(space->flood.cells.capacity, room);
+    stage_close(set);
+}
+
 static void check_each_spot_is_tried_once(int side, const char *area, const char *outcome) {
     char rules[256];
     (void)snprintf(
@@ -404,6 +426,7 @@ int main(void) {
         cmocka_unit_test(large_mobs_come_whole_by_long_walks_and_go_on_the_same_after_a_restore),
         cmocka_unit_test(fifty_queues_and_a_mob_keep_to_one_budget_and_each_gets_its_turn),
         cmocka_unit_test(a_radius_in_the_wrong_units_is_warned_of_and_still_gets_spawns),
+        cmocka_unit_test(a_large_flood_need_not_grow_when_it_starts_further_from_the_edge),
         cmocka_unit_test(a_pass_over_very_many_spots_tries_each_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
