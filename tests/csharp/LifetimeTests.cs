@@ -24,10 +24,15 @@ namespace Director.Tests
             Equal(again.Length, 3);
         }
 
-        public static void AMatchThatIsDroppedIsFreedThoughItsCallbackHoldsIt()
+        // Mono takes any word on any stack for a reference, so it may keep one match by chance.
+        // A leak would keep them all.
+        public static void AMatchThatIsDroppedIsFreedThoughItsCallbackHoldsIt() =>
+            True(DroppedMatchIsFreed() || DroppedMatchIsFreed() || DroppedMatchIsFreed());
+
+        private static bool DroppedMatchIsFreed()
         {
             WeakReference? native = null;
-            // On another thread, because Mono takes anything on this one's stack for a reference.
+            // On another thread, to leave nothing on this one's stack.
             var making = new Thread(() =>
             {
                 Match match = Playing(Horde);
@@ -41,10 +46,11 @@ namespace Director.Tests
             making.Join();
             for (int i = 0; i < 10; i++)
             {
+                Thread.Sleep(10);
                 GC.Collect();
                 GC.WaitForPendingFinalizers();
             }
-            True(!native!.IsAlive);
+            return !native!.IsAlive;
         }
     }
 }
