@@ -21,6 +21,10 @@ static inline double dr_greater(double a, double b) {
     return a > b ? a : b;
 }
 
+static inline bool dr_is_same_point(dr_point a, dr_point b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 static inline double dr_distance_squared(dr_point a, dr_point b) {
     double x = a.x - b.x, y = a.y - b.y, z = a.z - b.z;
     return x * x + y * y + z * z;

@@ -28,8 +28,7 @@ static double measure_hostiles(const dr_agents *agents, dr_point point, double *
 /* There is an agent. */
 static const dr_distances *distances_from(const dr_agents *agents, dr_point point) {
     dr_distances *known = agents->distances;
-    if (known->version != agents->version || known->from.x != point.x || known->from.y != point.y ||
-        known->from.z != point.z) {
+    if (known->version != agents->version || !dr_is_same_point(known->from, point)) {
         known->version = agents->version;
         known->from = point;
         known->least = measure_hostiles(agents, point, known->squared);

@@ -79,16 +79,13 @@ static void form_parties(const dr_spawn_scope *scope, dr_parties *team) {
     leave_out_idle(scope, team);
 }
 
+/* For a step that is placing. */
 static void find_parties(const dr_spawn_scope *scope, dr_parties *team) {
     dr_team_cache *cache = scope->population->team;
-    if (cache && !cache->has_parties)
+    if (!cache->has_parties)
         form_parties(scope, &cache->parties);
-    if (cache) {
-        cache->has_parties = true;
-        *team = cache->parties;
-    } else {
-        form_parties(scope, team);
-    }
+    cache->has_parties = true;
+    *team = cache->parties;
 }
 
 uint32_t dr_nearest_living(const dr_players *players, dr_point point) {
@@ -104,18 +101,26 @@ uint32_t dr_nearest_living(const dr_players *players, dr_point point) {
     return nearest;
 }
 
+/* A cached index may be that of a player who has left, whose `own` is 0. */
+static bool is_plainly_nearest(const dr_player *players, const dr_parties *team, uint32_t player,
+                               dr_point point) {
+    return team->own[player] > 0 &&
+           dr_distance_squared(players[player].position, point) < team->own[player];
+}
+
 /* Gives its work, which is more for an agent that is not plainly nearest to one player. */
 static int64_t weigh_agent(const dr_spawn_scope *scope, uint32_t index, dr_parties *team) {
     const dr_agents *agents = &scope->population->agents;
     const dr_player *players = scope->players->list.items;
     dr_point position = dr_agent_position(agents, (int32_t)index);
     uint8_t *player = &agents->near_player[index];
-    if (team->own[*player] == 0 ||
-        dr_distance_squared(players[*player].position, position) >= team->own[*player])
+    bool is_plain = is_plainly_nearest(players, team, *player, position);
+    if (!is_plain) {
         *player = (uint8_t)dr_nearest_living(scope->players, position);
+        is_plain = is_plainly_nearest(players, team, *player, position);
+    }
     team->served[*player]++;
     team->load[team->of[*player]]++;
-    bool is_plain = dr_distance_squared(players[*player].position, position) < team->own[*player];
     return 1 + (is_plain ? 0 : scope->players->list.count / PLAYERS_PER_WORK);
 }
 
@@ -226,8 +231,15 @@ static void share_out_queue(const dr_spawn_scope *scope, const dr_queue *queue, 
 
 void dr_share_out(const dr_spawn_scope *scope) {
     dr_parties team;
-    form_parties(scope, &team);
-    for (uint32_t i = 0; team.count > 1 && i < scope->population->queues.count; i++)
-        if (is_due_for_sharing(scope, &scope->population->queues.items[i]))
-            share_out_queue(scope, &scope->population->queues.items[i], team);
+    bool has_parties = false;
+    for (uint32_t i = 0; i < scope->population->queues.count; i++) {
+        const dr_queue *queue = &scope->population->queues.items[i];
+        if (!is_due_for_sharing(scope, queue))
+            continue;
+        if (!has_parties)
+            form_parties(scope, &team);
+        has_parties = true;
+        if (team.count > 1)
+            share_out_queue(scope, queue, team);
+    }
 }

@@ -55,18 +55,15 @@ double dr_mesh_flow(const dr_mesh_level *level, dr_point point, uint32_t polygon
     return length < HUGE_VAL ? length : -1;
 }
 
-static bool is_same_point(dr_point a, dr_point b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 static bool has_inflow(const dr_flow_field *field, uint32_t polygon, const dr_inflow *inflow) {
     for (uint32_t i = field->latest.items[polygon];
          i != DR_NO_INDEX && field->inflows.items[i].rank >= inflow->rank;
          i = field->inflows.items[i].sibling) {
         const dr_inflow *other = &field->inflows.items[i];
         if (other->rank == inflow->rank && other->walked == inflow->walked &&
-            is_same_point(other->turn, inflow->turn) &&
-            is_same_point(other->right, inflow->right) && is_same_point(other->left, inflow->left))
+            dr_is_same_point(other->turn, inflow->turn) &&
+            dr_is_same_point(other->right, inflow->right) &&
+            dr_is_same_point(other->left, inflow->left))
             return true;
     }
     return false;
